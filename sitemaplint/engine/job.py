@@ -1,6 +1,5 @@
 """One site's share of a run: a target, or the files that were named one by one."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -64,8 +63,8 @@ class Job:
 
     @property
     def has_account(self) -> bool:
-        """Files on their own say nothing of pages. A folder does, also one with no address."""
-        return bool(self.found.server or self.settings.check_urls) or os.path.isdir(self.found.name)
+        """Files on their own say nothing of pages."""
+        return bool(self.found.server or self.settings.check_urls)
 
     @property
     def is_self_contained(self) -> bool:

@@ -110,7 +110,7 @@ class _Run:
             self._collector.raise_to_errors(paths, costly, settings.profile.severities)
         summary = SiteSummary(
             name=found.name,
-            address=found.address.base if found.address else None,
+            address=found.address.base if found.address and "://" in found.address.base else None,
             paths=tuple(paths),
             urls=sum(file.digest.entries for file in ledger.lists),
             account=ledger.account() if job.has_account else None,

@@ -131,8 +131,6 @@ class SiteChecks:
             report.failures += filter(None, [shortfall(site)])
         report.assumptions += filter(None, [job.found.assumption])
         skipped = [*sorted(folder.tree.skipped if folder else ()), *ledger.skipped()]
-        if job.has_account and not (site.server or site.has_tour) and site.page_lists:
-            skipped.append("the pages, since neither the sitemap nor --base-url gives an address")
         if site in self._compared:
             skipped += previous.not_compared(site, ledger)
             self._note_changes(site, ledger, keeps_records=job.settings.keeps_records)

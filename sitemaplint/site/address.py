@@ -33,14 +33,13 @@ _FILE_HOSTS = (
 )
 
 
-def address_of(
-    tree: Tree, found: Survey, given: str | None, *, heeds_cname: bool
-) -> Address | None:
-    """`found` stands for all that the folder's sitemaps list, and `given` is `--base-url`."""
+def address_of(tree: Tree, found: Survey, given: str | None, *, heeds_cname: bool) -> Address:
+    """`found` stands for all that the folder's sitemaps list, and `given` is `--base-url`.
+
+    Where the URLs are relative and nothing else names a host, the address is only a path.
+    """
     urls = found.pages or found.sitemaps
-    origin = main_origin(urls)
-    if not origin:
-        return Address(given) if given else None
+    origin = main_origin(urls) or ""
     paths = [path_of(tail) for own, tail in map(split_url, urls) if own.key == origin]
     robots = peek(Source(ROBOTS, tree.on_disk(ROBOTS))) if tree.file(ROBOTS) else ""
     children = [url for url in found.sitemaps if url.startswith(origin) and url not in robots]
@@ -61,7 +60,8 @@ def address_of(
         outvoted = [w for w in dispute.witnesses if w.name == _CANONICALS]
         dispute = _dispute(origin, path, [w for w in witnesses if w not in outvoted])
     base = dispute.rival if dispute and dispute.margin > 0 else listed
-    return Address(base, is_inferred=True, listed=listed, dispute=dispute)
+    # Relative URLs have a finding each, and make no claim that could be disputed.
+    return Address(base, is_inferred=True, listed=listed, dispute=dispute if origin else None)
 
 
 def _given(tree: Tree, robots: str, base: str, listed: str) -> Address:
@@ -140,7 +140,7 @@ def _robots(tree: Tree, text: str, listed: str) -> list[Witness]:
     said: dict[str, Witness] = {}
     for line in robots_txt.lines(text.removeprefix("\ufeff")):
         origin = origin_of(url := meant_url(line.value))
-        is_listed = listed.startswith(f"{origin.key}/")
+        is_listed = origin.key == origin_of(listed).key
         if not (line.names_sitemap and origin.key and (found := file_at(tree, url))):
             continue
         if is_listed or not re.search(_FILE_HOSTS, origin.host):
@@ -156,7 +156,8 @@ def _cname(tree: Tree, listed_origin: str) -> Iterator[Witness]:
         return
     words = peek(Source("CNAME", tree.on_disk("CNAME")), 512).removeprefix("\ufeff").split()
     listed = origin_of(listed_origin)
-    named = origin_of(f"{listed.scheme}://{words[0].rpartition('://')[2] if words else ''}")
+    host = words[0].rpartition("://")[2] if words else ""
+    named = origin_of(f"{listed.scheme or 'https'}://{host}")
     if is_public(named.key):
         yield Witness("CNAME", listed.key if named.host == listed.host else named.key, "/")
 

@@ -51,9 +51,15 @@ class Address(NamedTuple):
         return self.dispute is not None and self.dispute.margin == 0
 
     @property
+    def is_relative(self) -> bool:
+        """Whether a folder's sitemaps name no host, so that its pages go by their paths."""
+        return self.listed.startswith("/")
+
+    @property
     def aliases(self) -> list[str]:
-        disputed = (self.listed, self.dispute.rival) if self.dispute else ()
-        return [url for url in disputed if url != self.base]
+        others = [self.listed] if self.dispute or self.is_relative else []
+        others += [self.dispute.rival] if self.dispute else []
+        return [url for url in others if url != self.base]
 
 
 class Discovery(NamedTuple):

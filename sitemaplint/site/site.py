@@ -97,9 +97,15 @@ class Site:
         """How many of the listed pages are on each origin, as it is written."""
         counts = Counter[Origin]()
         for file in self.page_lists:
-            for origin, rows in self.split_urls(file).sound_origins:
+            for origin, rows in self.origins_in(file):
                 counts[origin] += len(rows)
         return counts
+
+    def origins_in(self, file: SiteFile) -> list[tuple[Origin, Sequence[int]]]:
+        """The origins that a file's URLs can be looked up on, each with its rows."""
+        by_path = self.address and self.address.is_relative
+        origins = self.split_urls(file).origins
+        return [(it, rows) for it, rows in origins if not it.fault or (by_path and not it.text)]
 
     @cached_property
     def home(self) -> str:

@@ -130,10 +130,18 @@ class Tour:
             for url, row in self.plan.resumed.items()
         }
 
+    def can_ask(self, origin: Origin) -> bool:
+        """A URL with a fault in its scheme or host has its finding, and leads nowhere.
+
+        But a folder whose URLs are all relative is asked by path, so that this hides no other fault.
+        """
+        address = self._found.address
+        is_by_path = self.folder and address and address.is_relative and not origin.text
+        return origin.scheme in ("http", "https") or bool(is_by_path)
+
     def _chosen(self) -> list[str]:
         """Returns the listed URLs that are to be requested."""
-        # A URL with a fault in its scheme or host has its finding, and cannot be asked for.
-        origins = [origin for origin in self._origins if origin.scheme in ("http", "https")]
+        origins = list(filter(self.can_ask, self._origins))
         if preview := self._found.preview:  # it cannot answer for another site
             own = [origin_of(url) for url in (preview.own, *preview.bases)]
             origins = [o for o in origins if any(is_same_site(o, one) for one in own)]
@@ -273,6 +281,7 @@ class Tour:
 
     def visit_media(self, urls: list[str]) -> None:
         """Fills `media`. A folder is not asked for another host's files, which may be millions."""
+        urls = [url for url in urls if self.can_ask(origin_of(url))]
         self.media = dict.fromkeys(urls, Visit("", unchecked=NOT_ASKED))
         if folder := self.folder:
             hosts = {origin_of(base).key for base in (folder.base, *folder.aliases)}

@@ -69,7 +69,7 @@ def hreflang_not_indexable(site: Site) -> Iterator[SiteHit]:
     """
     tour = site.tour
     urls = {url for file in site.page_lists for _, url in _other_versions(site, file)}
-    others = [url for url in urls - tour.visits.keys() if origin_of(url).scheme.startswith("http")]
+    others = [url for url in urls - tour.visits.keys() if tour.can_ask(origin_of(url))]
     visits = tour.visit(tour.within_budget(sorted(others)), from_sitemap=True)
     tour.note_unchecked("alternate", visits.values())
     diagnoses = site.diagnoser.of(visits) | site.diagnoses if urls else {}

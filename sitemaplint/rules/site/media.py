@@ -65,7 +65,7 @@ def _media(site: Site, sampled: Container[str] | None = None) -> Iterator[Medium
 def _visits(site: Site) -> list[tuple[Medium, Visit]]:
     tour = site.tour
     media = list(_media(site, tour.visits if tour.is_sample else None))
-    tour.visit_media([it.url for it in media if origin_of(it.url).scheme.startswith("http")])
+    tour.visit_media([medium.url for medium in media])
     return [(medium, tour.media[medium.url]) for medium in media if medium.url in tour.media]
 
 

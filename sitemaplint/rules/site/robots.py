@@ -110,7 +110,7 @@ def _blocked_entries(site: Site, file: SiteFile) -> dict[int, SiteHit]:
 def _blocked(site: Site, file: SiteFile, crawler: str) -> dict[int, SiteHit]:
     urls, hits = site.split_urls(file), {}
     rows_under: dict[Robots, list[int]] = {}
-    for origin, rows in urls.sound_origins:
+    for origin, rows in site.origins_in(file):
         if robots := site.rules_for(origin.key, crawler):
             rows_under.setdefault(robots, []).extend(rows)
     whom = "" if crawler == "googlebot" else f" for {crawler}"

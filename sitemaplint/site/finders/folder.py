@@ -43,8 +43,6 @@ class FolderFinder(ServerFinder):
         ]
         heeds_cname = host in (None, "github-pages")
         address = address_of(tree, self._survey(), base_url, heeds_cname=heeds_cname)
-        if not address:
-            return
         origin, path = split_url(address.base)
         folder = Folder(tree, Hosting(tree, host, origin.host), address.base, address.aliases)
         if project.is_static_input(tree):
@@ -129,6 +127,7 @@ def _is_tried(name: str) -> bool:
 
 def _assumption(root: str, folder: Folder, *, is_inferred: bool) -> str | None:
     label, sign = folder.hosting.label, folder.hosting.sign
+    is_inferred = is_inferred and "://" in folder.base
     parts = [f"at {folder.base}"] if is_inferred else []
     if label:
         parts.append(f"by {label}, going by {sign}" if sign else f"by {label}")

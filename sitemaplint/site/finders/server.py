@@ -20,11 +20,12 @@ class ServerFinder(Finder):
 
     def follow(self, parent: SiteFile) -> list[Child]:
         urls, visitor = child_urls(parent), self.found.file_visitor
-        if not visitor:
-            return [None] * len(urls)
+        assert visitor
         may_be_private = not parent.source.is_public
         visits = visitor.visit(
-            Request(url, Want.SITEMAP, may_be_private) for url in urls if not origin_of(url).fault
+            Request(url, Want.SITEMAP, may_be_private)
+            for url in urls
+            if not origin_of(url).fault or (self.found.folder and not origin_of(url).text)
         )
         indexes = lineage(parent, parent.source.address)
         return [self._child(visits[url], indexes) if url in visits else None for url in urls]

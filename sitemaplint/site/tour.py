@@ -133,7 +133,7 @@ class Tour:
     def can_ask(self, origin: Origin) -> bool:
         """A URL with a fault in its scheme or host has its finding, and leads nowhere.
 
-        But a folder whose URLs are all relative is asked by path, so that this hides no other fault.
+        But a folder whose URLs are all relative is asked by path, so that no fault stays hidden.
         """
         address = self._found.address
         is_by_path = self.folder and address and address.is_relative and not origin.text

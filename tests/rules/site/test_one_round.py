@@ -11,7 +11,7 @@ def relative(*paths):
 
 
 def page_faults(report):
-    return [fault for fault in brief(report, "-") if not fault.startswith("loc-not-absolute")]
+    return [fault for fault in brief(report) if not fault.startswith("loc-not-absolute")]
 
 
 RELATIVE = {

@@ -1,9 +1,9 @@
 """Whether there is a page behind a 200: it may be empty, an app's shell, or an error message."""
 
 import re
-from typing import NamedTuple
 
 from sitemaplint.model.limits import MAX_PAGE_BYTES
+from sitemaplint.model.visit import Page
 from sitemaplint.site.pages.document import Document
 from sitemaplint.urls.identity import path_of
 from sitemaplint.urls.origin import tail_of
@@ -31,16 +31,11 @@ _WORDPRESS_ERROR = re.compile(rb'(?s)<div class="wp-die-message">.*</div>\s*</bo
 _ROOT = re.compile(rb"(?i)<(?:(!doctype html|html|head|body)|rss|feed|rdf:rdf)[\s>]")
 
 
-class Content(NamedTuple):
-    is_empty: bool
-    is_shell: bool
-    is_app: bool
-    text: str
-    """What a visitor reads, without the page's own path, which an error page may repeat."""
+def with_content(page: Page, document: Document) -> tuple[Page, str]:
+    """Adds what the page shows before any script has run, and returns that text too.
 
-
-def content_of(document: Document) -> Content:
-    """Parses the whole page to see what it shows before any script has run."""
+    The text lacks the page's own path, which an error page may repeat.
+    """
     tree = document.parse(document.body)
     has_script = tree.css_first("script:not([type*='json' i])") is not None
     has_media = tree.css_first(_MEDIA) is not None
@@ -56,12 +51,9 @@ def content_of(document: Document) -> Content:
     path = path_of(tail_of(document.url)).strip("/")
     for echo in filter(None, (path, path.rpartition("/")[2])):
         text = text.replace(echo, "")
-    return Content(
-        is_empty=not (mounted or text or has_media or has_script or mount),
-        is_shell=is_shell,
-        is_app=is_shell or (has_script and mount is not None),
-        text=text,
-    )
+    is_empty = not (mounted or text or has_media or has_script or mount)
+    is_app = is_shell or (has_script and mount is not None)
+    return page._replace(is_empty=is_empty, is_shell=is_shell, is_app=is_app), text
 
 
 def says_not_found(url: str, text: str) -> bool:

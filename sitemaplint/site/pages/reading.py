@@ -83,18 +83,13 @@ def _read_body(visit: Visit, page: Page, document: Document, wanted: Wanted) -> 
     is_small = len(document.body) - document.body_start <= _SMALL_BODY
     is_compared = in_full or any(document.title == other.title for other in wanted.made_up)
     if is_small or is_compared or page.is_catch_all:
-        shown = content.content_of(document)
+        page, text = content.with_content(page, document)
+        if is_small and content.says_not_found(document.url, text):
+            page = page._replace(says_not_found=True)
         if is_compared:
             others = (u for u in page.canonicals if request_key(u) != request_key(document.url))
-            likeness = Likeness(document.title, shown.text, canonical=next(others, None))
-        says_not_found = is_small and content.says_not_found(document.url, shown.text)
-        page = page._replace(
-            says_not_found=page.says_not_found or says_not_found,
-            is_empty=shown.is_empty,
-            is_shell=shown.is_shell,
-            is_app=shown.is_app,
-            is_catch_all=page.is_catch_all or likeness in wanted.made_up,
-        )
+            likeness = Likeness(document.title, text, canonical=next(others, None))
+            page = page._replace(is_catch_all=page.is_catch_all or likeness in wanted.made_up)
     if (in_full or wanted.fingerprints) and not page.is_shell:
         page = page._replace(fingerprint=_fingerprint(document))
     links = _links(document) if in_full or wanted.links else ()
@@ -114,7 +109,7 @@ def _fingerprint(document: Document) -> str | None:
     """The page's fingerprint, or None if it has no text but what a script will replace."""
     text = changes.main_text(document)
     is_placeholder = len(text) <= content.MOST_SHELL_TEXT and (
-        not text or "loading" in text.lower() or content.content_of(document).is_shell
+        not text or "loading" in text.lower() or content.with_content(Page(), document)[0].is_shell
     )
     return None if is_placeholder else changes.fingerprint(document.title, text)
 

@@ -4,7 +4,6 @@ import os
 from typing import Unpack
 
 from sitemaplint.engine.run import run
-from sitemaplint.engine.secrets import Secrets
 from sitemaplint.engine.targets import Target
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Report
@@ -27,12 +26,7 @@ def lint(*targets: str | os.PathLike[str] | bytes, **options: Unpack[Options]) -
         else forward_slashes(os.fspath(target))
         for number, target in enumerate(targets, 1)
     ]
-    settings = resolve(options)._replace(keeps_records=True)
-    try:
-        report = run(named, settings)
-    except SitemaplintError as error:
-        error.args = (Secrets(named, settings).scrub(str(error)),)
-        raise
+    report = run(named, resolve(options)._replace(keeps_records=True))
     if report.interrupted:
         raise KeyboardInterrupt
     if report.failures:

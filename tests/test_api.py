@@ -66,7 +66,7 @@ def test_passing(options, passed):
         (["absent.xml"], {}, "absent.xml"),
         ([b""], {"profil": "strict"}, "profile"),
         ([b""], {"limits": {"max-urls": "10"}}, "limits must be a table of limits, each with a"),
-        ([b""], {"check_urls": "no"}, "check_urls must be true or false, not 'no'"),
+        ([b""], {"check_urls": "no"}, "check_urls must be true or false"),
         ([b""], {"now": "2027-01-01"}, "now must be a datetime"),
         ([b""], {"header": {"X-Key": "s3cret"}}, "header must be a string or a list of strings$"),
         ([b""], {"fix": True}, 'unknown option "fix"'),

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from sitemaplint.cli import output
-from sitemaplint.cli.parameters import DECLARED, Command, parameters, parsed
+from sitemaplint.cli.parameters import DECLARED, QUOTING, Command, parameters, parsed
 from sitemaplint.engine.run import run
 from sitemaplint.engine.secrets import Secrets
 from sitemaplint.engine.targets import Target, is_url
@@ -45,70 +45,70 @@ _REQUEST_PAGES = {"check_urls", "crawl", "resume", "sample"}
 )
 def command(**arguments: Any) -> None:
     """Find every fault in a sitemap. TARGET is a file, a folder, an http(s) URL, or - for stdin."""
-    job = _Job({name: words for name, words in arguments.items() if words not in (None, False, ())})
+    words = {name: given for name, given in arguments.items() if given not in (None, False, ())}
     try:
-        code = job.execute()
+        code = _execute(words)
     except KeyboardInterrupt:
         code = 130
     except Exception as error:
-        output.complain(job.failure(error))
+        output.complain(_failure(error, words))
         code = 2
     sys.exit(code)
 
 
-class _Job:
-    """Keeps what is known so far, so that a failure at any step is reported as the user asked."""
-
-    def __init__(self, words: Values) -> None:
-        self._words = words
-        self._values: Values = {}
-        self._secrets = Secrets(
-            word for it in words.values() for word in (it if isinstance(it, tuple) else [it])
-        )
-
-    def failure(self, error: Exception) -> str:
-        if isinstance(error, SitemaplintError):
-            return self._secrets.scrub(str(error))
-        return self._secrets.scrub(f"internal error, please report it with the file: {error!r}")
-
-    def execute(self) -> int:
-        words = self._words
-        if "version" in words:
-            output.write(f"sitemaplint {VERSION}\n")
-            return 0
-        if "explain" in words or "list_rules" in words:
-            from sitemaplint.cli.explain import explanation, rule_list
-
-            output.write(explanation(words["explain"]) if "explain" in words else rule_list())
-            return 0
-        # Where the reports go is settled first, so that any later failure reaches them all.
-        self._values = {
-            name: parsed(name, words[name]) for name in ("format", "color") if name in words
-        }
-        files = list(map(_report_file, words.get("report", ())))
-        try:
-            report = self._lint(files)
-        except Exception as error:
-            report = Report({}, None, datetime.now(UTC))
-            report.failures.append(self.failure(error))
-        output.deliver(report, files, words | self._values)
-        return report.exit_code
-
-    def _lint(self, files: list[output.ReportFile]) -> Report:
-        given = {name: parsed(name, words) for name, words in self._words.items()}
+def _execute(words: Values) -> int:
+    if text := _information(words):
+        output.write(text)
+        return 0
+    # Where the reports go is settled first, so that any later failure reaches them all.
+    values = words | {
+        name: parsed(name, words[name]) for name in words.keys() & {"format", "color"}
+    }
+    files = list(map(_report_file, words.get("report", ())))
+    try:
+        given = {name: parsed(name, words[name]) for name in words}
         config = find_config(given.get("config"), DECLARED)
-        values = self._values = _with_precedence(config.values, given)
-        patterns = dict.fromkeys(values.get("targets", ()))
-        values["targets"] = names = [name for pattern in patterns for name in _expand_glob(pattern)]
-        settings = _settings(values, config.root)
-        self._secrets = Secrets(names, settings)
-        values["selected"] = settings.chosen if any(values.get("select", ())) else frozenset()
-        output.check_destinations(files, values)
-        targets = _targets(names, values.get("stdin_filename"), settings)
-        if not given.get("config"):
-            settings = settings._replace(nearer=_nearer_settings(targets, values, given))
-        with closing(output.ProgressBar()) as progress:
-            return run(targets, settings, progress)
+        values = _with_precedence(config.values, given)
+        report = _lint(values, given, config.root, files)
+    except Exception as error:
+        report = Report({}, None, datetime.now(UTC))
+        report.failures.append(_failure(error, values))
+    output.deliver(report, files, values)
+    return report.exit_code
+
+
+def _information(words: Values) -> str | None:
+    """The answer to an option that lints nothing."""
+    if "help" in words:
+        return click.get_current_context().get_help() + "\n"
+    if "explain" in words or "list_rules" in words:
+        from sitemaplint.cli.explain import explanation, rule_list
+
+        return explanation(words["explain"]) if "explain" in words else rule_list()
+    return f"sitemaplint {VERSION}\n" if "version" in words else None
+
+
+def _lint(values: Values, given: Values, root: str, files: list[output.ReportFile]) -> Report:
+    patterns = dict.fromkeys(values.get("targets", ()))
+    values["targets"] = names = [name for pattern in patterns for name in _expand_glob(pattern)]
+    settings = _settings(values, root)
+    values["selected"] = settings.chosen if any(values.get("select", ())) else frozenset()
+    output.check_destinations(files, values)
+    targets = _targets(names, values.get("stdin_filename"), settings)
+    if not given.get("config"):
+        settings = settings._replace(nearer=_nearer_settings(targets, values, given))
+    with closing(output.ProgressBar()) as progress:
+        return run(targets, settings, progress)
+
+
+def _failure(error: Exception, values: Values) -> str:
+    """The error as a message. A login may have slipped into any option, so all are scrubbed."""
+    lists = (it if isinstance(it, tuple | list) else [it] for it in values.values())
+    headers = values.get("header", ())
+    secrets = Secrets((word for words in lists for word in words if word not in headers), headers)
+    if isinstance(error, SitemaplintError):
+        return secrets.scrub(str(error))
+    return secrets.scrub(f"internal error, please report it with the file: {error!r}")
 
 
 def _report_file(text: str) -> output.ReportFile:
@@ -150,7 +150,7 @@ def _nearer_settings(
     targets: Sequence[Target], values: Values, given: Values
 ) -> dict[str, Settings]:
     """The settings of each target that has a nearer configuration. Equal ones are one object."""
-    local = {name for name, each in OPTIONS.items() if each.option.per_target}
+    local = {name for name, (_, option) in OPTIONS.items() if option.per_target}
 
     @cache
     def settings_in(folder: str) -> Settings | None:
@@ -187,6 +187,9 @@ def _targets(names: list[str], stdin_name: str | None, settings: Settings) -> li
         from sitemaplint.site.project import what_to_type
 
         raise SitemaplintError(f"nothing to check; {what_to_type(os.curdir) or _ANY_TARGET}")
+    if settings.headers and not all(is_url(it) or it == "-" or os.path.exists(it) for it in names):
+        # It is not named, since it may be the secret half of a header.
+        raise SitemaplintError(f"a target does not exist; {QUOTING}")
     if stdin_name and "-" not in names:
         raise SitemaplintError("--stdin-filename names the target -, which is not given")
     if settings.fix and (any(map(is_url, names)) or ("-" in names and not settings.diff)):

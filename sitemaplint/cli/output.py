@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TextIO
 
 import click
 
-from sitemaplint.fix.atomic import is_stream, write_atomically
+from sitemaplint.fix.atomic import write_atomically
 from sitemaplint.formats import Style, render
 from sitemaplint.formats.escape import printable
 from sitemaplint.model.errors import SitemaplintError
@@ -68,7 +68,9 @@ def deliver(report: Report, files: list[ReportFile], values: Mapping[str, Any]) 
     style = Style(
         show_all=bool(values.get("show_all")), selected=values.get("selected", frozenset())
     )
-    _save_all(report, files, style, values)
+    for file in files:
+        if not _would_lose_a_run(report, file.path, values):
+            _save(report, file, style, values)
     if format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _append_summary(report, summary)
     if diff:
@@ -80,17 +82,6 @@ def deliver(report: Report, files: list[ReportFile], values: Mapping[str, Any]) 
     elif report.files or not report.failures:
         style = _for_stream(style, sys.stderr if diff else sys.stdout, values.get("color", "auto"))
         write(render(format, report, style._replace(quiet="quiet" in values)), to_stderr=diff)
-
-
-def _save_all(
-    report: Report, files: list[ReportFile], style: Style, values: Mapping[str, Any]
-) -> None:
-    files = [file for file in files if not _would_lose_a_run(report, file.path, values)]
-    written = [file for file in files if _save(report, file, style, values)]
-    if len(written) < len(files):  # the others are written again, to tell of that failure
-        for file in written:
-            if not is_stream(file.path):
-                _save(report, file, style, values)
 
 
 def _would_lose_a_run(report: Report, path: str, values: Mapping[str, Any]) -> bool:
@@ -113,7 +104,7 @@ def _would_lose_a_run(report: Report, path: str, values: Mapping[str, Any]) -> b
     return True
 
 
-def _save(report: Report, file: ReportFile, style: Style, values: Mapping[str, Any]) -> bool:
+def _save(report: Report, file: ReportFile, style: Style, values: Mapping[str, Any]) -> None:
     from sitemaplint.cli.overwrite import check_report
 
     try:
@@ -124,8 +115,6 @@ def _save(report: Report, file: ReportFile, style: Style, values: Mapping[str, A
     except SitemaplintError as error:
         if str(error) not in report.failures:
             report.failures.append(str(error))
-        return False
-    return True
 
 
 def _append_summary(report: Report, path: str) -> None:

@@ -1,17 +1,13 @@
 """The options that only the command has, and click's view of them all."""
 
-import os
-import re
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
 
 import click
 
-from sitemaplint.engine.targets import is_url
 from sitemaplint.formats import FORMATS
 from sitemaplint.settings.declare import (
-    Declared,
     File,
     Files,
     Option,
@@ -29,7 +25,7 @@ _WHEN = ("auto", "always", "never")
 
 
 class _CommandOptions:
-    targets: Annotated[Files, Option(is_secret=True)]
+    targets: Annotated[Files, Option()]
     fix: Annotated[Switch, _Flag(REPAIR, help="Repair in place what has one right answer.")]
     unsafe_fixes: Annotated[
         Switch, _Flag(REPAIR, help="Include repairs that change a URL or drop something.")
@@ -50,14 +46,15 @@ class _CommandOptions:
 
 
 DECLARED = declared_in(_CommandOptions) | OPTIONS
-FLAGS = {"--" + name.replace("_", "-"): it for name, it in DECLARED.items() if it.option.group}
+FLAGS = {
+    "--" + name.replace("_", "-"): (form, option)
+    for name, (form, option) in DECLARED.items()
+    if option.group
+}
 GROUPS = (CHOOSE, REPAIR, REPORT, LIVE, LEARN)
 
-_SPLIT_HEADER = (
-    "the word after a --header is either the rest of it, or a target that does not exist. "
-    "Put the whole header in quotes: --header 'Name: value'"
-)
-_UNFINISHED_HEADER = r"(?i)[^:]*(?::(?:\s*(?:bearer|basic|token))?)?"
+QUOTING = "quote the whole of a value and no more, as in --header 'Name: value'"
+_HELP = click.Option(["-h", "--help"], is_flag=True)
 _HELP_COLUMN = 22  # one for all groups
 _EXAMPLES = [
     ("sitemaplint sitemap.xml", "a file, or an index and children"),
@@ -102,23 +99,11 @@ def _complete(context: click.Context, parameter: click.Parameter, word: str) -> 
 
 def parsed(name: str, words: Any) -> Any:
     """An option's value, from what click collected."""
-    declared = DECLARED[name]
+    form, option = DECLARED[name]
     if isinstance(words, str):
         with suppress(ValueError):  # the check then says what was expected
-            words = declared.form.parse(words)
-    label = f"--{name.replace('_', '-')}" if declared.option.group else name
-    return checked(label, words, declared)
-
-
-def _show_help(context: click.Context, _: click.Parameter, is_given: bool) -> None:
-    if is_given and not context.resilient_parsing:
-        click.echo(context.get_help())
-        context.exit()
-
-
-_HELP = click.Option(
-    ["-h", "--help"], is_flag=True, is_eager=True, expose_value=False, callback=_show_help
-)
+            words = form.parse(words)
+    return checked(f"--{name.replace('_', '-')}" if option.group else name, words, (form, option))
 
 
 class Command(click.Command):
@@ -126,43 +111,25 @@ class Command(click.Command):
         return _HELP  # click's own looks for a translation, which adds 2% to a small run
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not ctx.resilient_parsing:
-            _refuse_misquoted(args)
-        return super().parse_args(ctx, args)
+        has_header = any(word.startswith("--header") for word in args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if has_header or " " in error.option_name:  # click would repeat what may be a secret
+                raise click.UsageError(f"there is an unknown option; {QUOTING}") from None
+            raise
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples"):
             formatter.write_dl(_EXAMPLES, col_max=44)
         for group in GROUPS:
-            rows = [_help_row(flag, it) for flag, it in FLAGS.items() if it.option.group == group]
+            rows = [_help_row(flag) for flag, (_, option) in FLAGS.items() if option.group == group]
             with formatter.section(group):
                 formatter.write_dl(rows)
 
 
-def _help_row(flag: str, declared: Declared) -> tuple[str, str]:
-    form, option = declared
+def _help_row(flag: str) -> tuple[str, str]:
+    form, option = FLAGS[flag]
     text = option.help.format(", ".join(option.choices() if option.choices else ()))
     usage = f"{flag} {option.metavar or ''}"
     return usage.ljust(_HELP_COLUMN), f"{text} Repeatable." if form.is_list else text
-
-
-def _refuse_misquoted(words: list[str]) -> None:
-    """Refuses a slip of quoting, before a secret in it is taken for a target and printed."""
-    rest = words[::-1]
-    while rest and (word := rest.pop()) != "--":
-        name, equals, value = word.partition("=")
-        if name.startswith("--") and (stray := re.search(r"[^-\w]", name)):
-            start = name[: stray.start()]
-            raise click.UsageError(f"{start}... is one word; an option and its value are two")
-        if name in FLAGS and FLAGS[name].option.metavar and not equals and rest:
-            value = rest.pop()
-        if name == "--header" and rest and _continues(value, rest[-1]):
-            raise click.UsageError(_SPLIT_HEADER)
-
-
-def _continues(header: str, word: str) -> bool:
-    if word == "--" or word.partition("=")[0] in FLAGS:
-        return False
-    if re.fullmatch(_UNFINISHED_HEADER, header):
-        return True
-    return not (word.startswith("-") or is_url(word) or "*" in word or os.path.exists(word))

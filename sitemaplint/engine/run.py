@@ -12,6 +12,7 @@ from sitemaplint.engine.follow import Follower
 from sitemaplint.engine.job import Job
 from sitemaplint.engine.secrets import Secrets, scrub_report
 from sitemaplint.engine.targets import Target, Targets, name_of
+from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Report, SiteSummary
 from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import first_rules
@@ -31,18 +32,26 @@ def run(
     targets: Sequence[Target], settings: Settings, progress: "Progress" = lambda *_: None
 ) -> Report:
     """Ctrl-C does not raise: the report then holds what was found so far, and says so."""
-    report = _Run(targets, settings, progress).to_the_end()
+    headers = map(":".join, settings.headers.items())
+    secrets = Secrets([*targets, settings.base_url, settings.previous], headers)
+    try:
+        report = _Run(targets, settings, progress, secrets).to_the_end()
+    except SitemaplintError as error:
+        raise SitemaplintError(secrets.scrub(str(error))) from None
+    if secrets:
+        scrub_report(report, secrets)
     if report.previous_urls > _WORTH_FREEING:
         gc.collect()  # the two deploys, before a report of their size is written
     return report
 
 
 class _Run:
-    def __init__(self, targets: Sequence[Target], settings: Settings, progress: "Progress") -> None:
+    def __init__(
+        self, targets: Sequence[Target], settings: Settings, progress: "Progress", secrets: Secrets
+    ) -> None:
         self._named, self._settings, self._progress = targets, settings, progress
         self._report = Report(first_rules(), settings.fail_on, settings.now)
-        self._secrets = Secrets(targets, settings)
-        self._collector = Collector(self._report, settings, targets, self._secrets)
+        self._collector = Collector(self._report, settings, targets, secrets)
         self._targets = Targets(targets, settings, progress)
         self._jobs: list[Job] = []
 
@@ -66,8 +75,6 @@ class _Run:
             if sites:
                 sites.check(jobs)
         self._finish(sites)
-        if self._secrets:
-            scrub_report(report, self._secrets)
         return report
 
     def _read(self) -> None:

@@ -11,7 +11,7 @@ from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.paths import folders_up, is_on_disk, relative_name
 from sitemaplint.settings.declare import Declared, checked
 from sitemaplint.settings.options import OPTIONS, resolve
-from sitemaplint.wording import unknown
+from sitemaplint.wording import one_of
 
 FORMAT_VERSION = 1
 NAMES = ("sitemaplint.toml", "pyproject.toml")
@@ -71,12 +71,14 @@ def _config(path: str, table: Any, declared: Mapping[str, Declared]) -> Config:
     if not isinstance(table, dict):
         raise SitemaplintError(f"{path}: [tool.sitemaplint] must be a table")
     version = table.pop("version", FORMAT_VERSION)
-    if type(version) is not int or version < 1:
-        raise SitemaplintError(f'{path}: "version" must be a whole number above 0, not {version!r}')
-    if version > FORMAT_VERSION:
-        raise SitemaplintError(f"{path} is for a newer sitemaplint (format {version})")
+    if version != FORMAT_VERSION:
+        raise SitemaplintError(f"{path} is for a newer sitemaplint (format {version!r})")
     root = os.path.dirname(path) or os.curdir
-    keys = {name.replace("_", "-"): each for name, each in declared.items()}
+    keys = {
+        name.replace("_", "-"): (form, option)
+        for name, (form, option) in declared.items()
+        if option.in_config or option.group
+    }
     try:
         values = {key.replace("-", "_"): _value(key, table[key], keys, root) for key in table}
         resolve({name: values[name] for name in values if name in OPTIONS}, root)
@@ -86,12 +88,10 @@ def _config(path: str, table: Any, declared: Mapping[str, Declared]) -> Config:
 
 
 def _value(key: str, value: Any, keys: Mapping[str, Declared], root: str) -> Any:
-    allowed = [name for name, each in keys.items() if each.option.in_config]
-    if key not in allowed:
-        if key in keys and keys[key].option.group:
-            raise SitemaplintError(f'"{key}" is for the command line only, as --{key}')
-        raise unknown("key", key, [*allowed, "version"])
-    value, form = checked(f'"{key}"', value, keys[key]), keys[key].form
+    form, option = keys[one_of("key", key, keys)]
+    if not option.in_config:
+        raise SitemaplintError(f'"{key}" is for the command line only, as --{key}')
+    value = checked(f'"{key}"', value, keys[key])
     if not form.is_path:
         return value
     return [_beside(root, name) for name in value] if form.is_list else _beside(root, value)

@@ -35,17 +35,13 @@ class Option(NamedTuple):
     in_config: bool = True
     per_target: bool = False
     """A configuration nearer to a target sets it for that target."""
-    is_secret: bool = False
-    """It may hold a password, so a wrong value is not repeated."""
 
 
-class Declared(NamedTuple):
-    form: Form
-    option: Option
+Declared = tuple[Form, Option]
 
 
 def declared_in(options: type) -> dict[str, Declared]:
-    return {name: Declared(*hint.__metadata__) for name, hint in options.__annotations__.items()}
+    return {name: hint.__metadata__ for name, hint in options.__annotations__.items()}
 
 
 def checked(label: str, value: Any, declared: Declared) -> Any:
@@ -55,8 +51,7 @@ def checked(label: str, value: Any, declared: Declared) -> Any:
     if form.is_path:
         items = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
     if not all(map(form.accepts, items)):
-        wrong = "" if option.is_secret else f", not {value!r}"
-        raise SitemaplintError(f"{label} must be {form.expected}{wrong}")
+        raise SitemaplintError(f"{label} must be {form.expected}")  # the value may be a secret
     if option.choices and not form.is_list:
         one_of(label.strip('"-'), value, option.choices())
     if form.is_path:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
 
 from sitemaplint.model.findings import Finding
 from sitemaplint.paths import relative_name
@@ -61,9 +60,5 @@ def _matches_file(pattern: str, name: str) -> bool:
 
 
 def _rules(selectors: Sequence[str]) -> frozenset[str]:
-    return _expanded((selectors,) if isinstance(selectors, str) else tuple(selectors))
-
-
-@cache  # hundreds of patterns usually name the same few rules
-def _expanded(selectors: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(all_rules()) if "*" in selectors else expand(selectors)
+    names = [selectors] if isinstance(selectors, str) else selectors
+    return frozenset(all_rules()) if "*" in names else expand(names)

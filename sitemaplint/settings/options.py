@@ -54,8 +54,7 @@ def _hosts() -> Iterable[str]:
 
 class Options(TypedDict, total=False):
     base_url: Annotated[
-        Text,
-        Option(CHOOSE, "URL", "The target's public address.", per_target=True, is_secret=True),
+        Text, Option(CHOOSE, "URL", "The target's public address.", per_target=True)
     ]
     host: Annotated[
         Text, Option(CHOOSE, "NAME", "What serves the folder: {}.", _hosts, per_target=True)
@@ -74,9 +73,7 @@ class Options(TypedDict, total=False):
     per_file_ignores: Annotated[Patterns, Option(per_target=True)]
     per_url_ignores: Annotated[Patterns, Option(per_target=True)]
     schema: Annotated[Files, Option(CHOOSE, "FILE", "Also apply your own XSD.", per_target=True)]
-    previous: Annotated[
-        File, Option(CHOOSE, "TARGET", "Compare with the last deploy, or a CSV.", is_secret=True)
-    ]
+    previous: Annotated[File, Option(CHOOSE, "TARGET", "Compare with the last deploy, or a CSV.")]
     fail_on: Annotated[
         Text,
         Option(
@@ -93,8 +90,7 @@ class Options(TypedDict, total=False):
     sample: Annotated[Count, Option(LIVE, "N", "Request only this many of the listed pages.")]
     resume: Annotated[File, Option(LIVE, "FILE", "Take over the sound rows of this CSV report.")]
     header: Annotated[
-        Texts,
-        Option(LIVE, "'NAME: VALUE'", "Send to your site alone.", in_config=False, is_secret=True),
+        Texts, Option(LIVE, "'NAME: VALUE'", "Send to your site alone.", in_config=False)
     ]
     concurrency: Annotated[Count, Option(LIVE, "N", "Requests at once to one host. Default: 8.")]
     rate: Annotated[Amount, Option(LIVE, "N", "At most this many requests a second to one host.")]

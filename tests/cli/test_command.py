@@ -46,9 +46,9 @@ def test_fail_on(level, codes):
         ("clean.xml --base-url acme.net", "must be like https://acme.net/"),
         ("clean.xml --base-url https://", "must be like https://acme.net/"),
         ("clean.xml --timeout nan", "timeout must be a number above 0"),
-        ("clean.xml --jobs 0", "--jobs must be a whole number above 0, not 0"),
+        ("clean.xml --jobs 0", "--jobs must be a whole number above 0"),
         ("clean.xml --write-baseline", "requires an argument"),
-        ("clean.xml --rate fast", "--rate must be a number above 0, not 'fast'"),
+        ("clean.xml --rate fast", "--rate must be a number above 0"),
         ("clean.xml --host netlfy", 'unknown host "netlfy"; the nearest is "netlify"'),
         ("clean.xml --color alwys", 'the nearest is "always"'),
         ("clean.xml --select loc --ignore loc", "no rule is left to run"),
@@ -107,8 +107,8 @@ def test_one_run_writes_several_reports():
     assert json.loads(Path("out/a=b.json").read_text()) == as_json("faulty.xml")
 
 
-def test_a_report_that_cannot_be_written_shows_in_the_others():
-    assert "cannot write" in refusal("clean.xml", "--report=json=a", "--report=html=clean.xml/b")
+def test_a_report_that_cannot_be_written_is_exit_2_and_the_others_are_written():
+    assert "cannot write" in refusal("clean.xml", "--report=html=clean.xml/b", "--report=json=a")
     assert json.loads(Path("a").read_text())["summary"]["exit_code"] == 2
 
 

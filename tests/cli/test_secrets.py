@@ -13,7 +13,6 @@ from support import invoke
 from sitemaplint import SitemaplintError, lint
 from sitemaplint.engine.secrets import Secrets, scrub_report
 from sitemaplint.formats import FORMATS
-from sitemaplint.settings.options import resolve
 
 
 def everything_said(*arguments):
@@ -135,7 +134,7 @@ TOKEN = sha256(b"tea").hexdigest()
 
 @pytest.mark.parametrize("token", [TOKEN, TOKEN[:23], TOKEN[:13], "correct-horse-battery-staple"])
 def test_a_text_cut_inside_a_token_keeps_less_than_half_of_it(token):
-    secrets = Secrets([], resolve({"header": f"X-Key: {token}"}))
+    secrets = Secrets([], [f"X-Key: {token}"])
     for cut in range(len(token)):
         for part in (token[:cut], token[cut:]):
             assert len(secrets.scrub(part).replace("*", "")) < len(token) / 2
@@ -154,7 +153,7 @@ def test_an_excerpt_or_a_rule_that_is_cut_inside_a_token(site, padding):
 def test_a_new_field_of_the_report_is_scrubbed_too():
     report = lint(CLEAN.encode())
     report.novel = {TOKEN: [(frozenset([TOKEN]), SimpleNamespace(text=TOKEN), None, 1)]}
-    scrub_report(report, Secrets([], resolve({"header": f"X-Key: {TOKEN}"})))
+    scrub_report(report, Secrets([], [f"X-Key: {TOKEN}"]))
     assert report.novel == {"***": [({"***"}, SimpleNamespace(text="***"), None, 1)]}
 
 
@@ -190,23 +189,32 @@ def test_a_header_that_is_part_of_a_rules_name(site):
     ],
 )
 def test_ordinary_text_is_left_alone(header, text, known, scrubbed):
-    assert Secrets([], resolve({"header": header})).scrub(text, known) == (scrubbed or text)
+    assert Secrets([], [header]).scrub(text, known) == (scrubbed or text)
 
 
 def test_a_token_in_the_target_is_hidden_but_not_the_targets_host():
     target = "https://ann:acme2027@acme2027.test/?key=zq9x-12345678"
-    secrets = Secrets([target], resolve({"header": "X-Key: zq9x-12345678"}))
+    secrets = Secrets([target], ["X-Key: zq9x-12345678"])
     assert secrets.scrub(target) == "https://***@acme2027.test/?key=***"
+
+
+def test_a_header_that_names_the_site_is_no_secret():
+    assert not Secrets(["https://www.acme.net"], ["Referer: https://www.acme.net/"])
+
+
+def test_the_apis_error_holds_no_password():
+    with pytest.raises(SitemaplintError, match=r"htps://\*\*\*@acme.test"):
+        lint(CLEAN.encode(), previous="htps://ann:hunter2@acme.test/")
 
 
 def test_a_login_is_hidden_in_each_form_that_it_takes(monkeypatch):
     monkeypatch.setenv("https_proxy", "bob:pr0xy@proxy.test:8080")
-    secrets = Secrets(["https://tea:tea@tea.test/"], resolve({}))
+    secrets = Secrets(["https://tea:tea@tea.test/"])
     assert secrets.scrub("https://tea:tea@tea.test/a") == "https://***@tea.test/a"
-    assert secrets.scrub("/in?auth=Basic%20dGVhOnRlYQ%3D%3D") == "/in?auth=Basic%20***%3D%3D"
+    assert secrets.scrub("/in?auth=Basic%20dGVhOnRlYQ%3D%3D") == "/in?auth=Basic ***=="
     assert secrets.scrub("via http://bob:pr0xy@proxy.test") == "via http://***@proxy.test"
 
 
 @pytest.mark.parametrize("target", ["http://localhost:3000/@ann/a.xml", "@scope/a@2x.xml"])
 def test_an_at_sign_alone_is_no_secret(serve, target):
-    assert not Secrets([target], resolve({}))
+    assert not Secrets([target])

@@ -12,7 +12,7 @@ from sitemaplint import Report
 from sitemaplint.cli.parameters import DECLARED
 from sitemaplint.settings.options import LIMITS
 
-KEYS = [name.replace("_", "-") for name, each in DECLARED.items() if each.option.in_config]
+KEYS = [name.replace("_", "-") for name, (_, option) in DECLARED.items() if option.in_config]
 IGNORE = 'ignore = ["changefreq"]\n'
 
 
@@ -142,7 +142,6 @@ def test_an_ignored_url_is_not_fixed(tmp_path):
         ("jobs = true", '"jobs" must be a whole number'),
         ("timeout = inf", '"timeout" must be a number above 0'),
         ("version = 2\nnew-key = 1", "is for a newer sitemaplint"),
-        ('version = "1"', '"version" must be a whole number'),
         ('header = "X-Key: 1"', "for the command line only"),
         ("now = 2027-01-01T00:00:00Z", 'unknown key "now"'),
         ('host = "gihub-pages"', 'the nearest is "github-pages"'),

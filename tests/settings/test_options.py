@@ -13,8 +13,8 @@ from sitemaplint.settings.options import resolve
     ("key", "value", "message"),
     [
         ("sample", 1.5, "must be a whole number above 0"),
-        ("concurrency", 0, "must be a whole number above 0, not 0"),
-        ("rate", -1.0, "must be a number above 0, not -1.0"),
+        ("concurrency", 0, "must be a whole number above 0"),
+        ("rate", -1.0, "must be a number above 0"),
         ("host", "vercl", 'unknown host "vercl"; the nearest is "vercel"'),
         ("fail-on", "warn", 'the nearest is "warning"'),
         ("profile", "gogle", 'the nearest is "google"'),

@@ -94,6 +94,10 @@ class _Builder:
             remedy, help = f"{first.remedy}; {advice}" if first.remedy else advice, None
         else:
             remedy = first.remedy or (None if help else self._template(parts))
+        if not advice and site.folder and first.severity is not Severity.NOTE:
+            lacks_advice = not remedy and first.path in self._entries
+            place = self._makers.of(site, first.path).where_to_mend(names_generator=lacks_advice)
+            remedy = "; ".join(filter(None, [remedy, place])) or None
         return Problem(
             site=site.name,
             title=cause.title if cause else first.message + _share_of_sample(site, findings),

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from operator import attrgetter
 
 from sitemaplint.formats import Style, phrases
 from sitemaplint.formats.escape import printable
 from sitemaplint.formats.excerpt import excerpt
 from sitemaplint.formats.phrases import NAMED, decoded, short_url, some_of
 from sitemaplint.formats.terminal import COLOURS, heading, labelled, paint
-from sitemaplint.model.findings import Finding, Fix, Severity
+from sitemaplint.model.findings import Finding, Fix, Severity, grouped
 from sitemaplint.model.kind import Kind
 from sitemaplint.model.report import Problem, Report
 from sitemaplint.wording import counted, shortened
@@ -170,12 +171,16 @@ class _Block:
 
     def _other_files(self) -> list[str]:
         """Where the same mistake shows without a page, or to another rule."""
-        first, places = self._problem.first, dict[str, str]()
-        for other in self._problem.findings:
-            is_apart = other.rule != first.rule or (other.cause and not other.url)
-            if is_apart and other.path != first.path:
-                places.setdefault(other.path, f"{other.path}:{other.line} ({other.rule})")
-        names = list(places.values())[: None if self._style.show_all else NAMED]
+        first = self._problem.first
+        apart = (
+            f for f in self._problem.findings if f.rule != first.rule or (f.cause and not f.url)
+        )
+        places = [
+            f"{path}:{own[0].line} ({rule}{f', {len(own):,} times' * (len(own) > 1)})"
+            for (path, rule), own in grouped(apart, attrgetter("path", "rule")).items()
+            if path != first.path or (rule != first.rule and own[0].url)
+        ]
+        names = places[: None if self._style.show_all else NAMED]
         return self._remark(_some_of(names, len(places)), "also in: ")
 
     def _as_typed(self, finding: Finding) -> str:

@@ -14,12 +14,6 @@ from sitemaplint.site.project import COPIED_FOLDERS, packages_in
 
 _MENDED_IN_PAGES = (Topic.CANONICAL, Topic.NOINDEX, Topic.REDIRECT, Topic.NO_SITEMAP)
 _OTHER_TOOLS_CREDIT = r"(?i)<!--[^>]{0,200}\b(?:generat|created (?:with|by))"
-_EDITS_BY_HAND = {
-    Topic.EXCLUSION: "remove the entries that should not be listed from",
-    Topic.LASTMOD: "correct or remove the dates in",
-    Topic.NO_URLS: "list the site's pages in",
-    Topic.LEADING_TEXT: "put the XML declaration first in",
-}
 
 
 class Makers:
@@ -50,15 +44,24 @@ class Maker:
 
     def __init__(self, path: str, signs: Signs, found: Recognised | None) -> None:
         self._path, self._signs, self._found = path, signs, found
-        self.is_cms = bool(found and found.generator.is_cms)
 
     @property
     def is_build_output(self) -> bool:
         """Whether the next build would undo a repair of the file."""
-        return bool(self.original or self._is_generated)
+        return bool(self._original or self._is_generated)
+
+    def where_to_mend(self, *, names_generator: bool) -> str | None:
+        """Where a fault of the file is mended for good, if that is not in the file itself."""
+        name = os.path.basename(self._path)
+        if self._original:
+            return f"to change {name}, edit {self._original}, which the build copies"
+        if self._found and self._is_generated and names_generator:
+            maker = self._found.generator.name
+            return f"mend this in the site's sources, since {maker} writes {name} anew"
+        return None
 
     @cached_property
-    def original(self) -> str | None:
+    def _original(self) -> str | None:
         """The project's file that the build copied to make this one."""
         with suppress(OSError):
             for source in self._sources:
@@ -103,9 +106,6 @@ class Maker:
     def advice(self, topic: Topic) -> str | None:
         """A whole remedy for faults of this topic, to be printed in place of the general one."""
         is_in_sitemap = topic not in _MENDED_IN_PAGES
-        if is_in_sitemap and self.original:
-            edit = _EDITS_BY_HAND.get(topic, "correct the URLs in")
-            return f"{edit} {self.original}, which the build copies as it is"
         if not self._found or (is_in_sitemap and not self._is_generated):
             return None
         generator, project = self._found

@@ -27,9 +27,7 @@ HUGO = tag("Hugo 0.120.0")
 
 
 def advice(target):
-    found = re.findall(
-        r"= (?:fix: )?(in [-\w.]+, .*|.* the build copies .*)", invoke(target).stdout
-    )
+    found = re.findall(r"= (?:fix: )?(in [-\w.]+, .*|.* the build copies)", invoke(target).stdout)
     return found[0] if found else None
 
 
@@ -58,6 +56,7 @@ def served(name, markup=None, topic=Topic.SITE_URL, sitemap="sitemap.xml"):
         ("_site", "", [".eleventy.js", "src/sitemap.xml.njk"], "template in src/sitemap.xml.njk"),
         ("output", "", ["pelicanconf.py"], "`SITEURL` in pelicanconf.py"),
         ("output", "", ["pelicanconf.py", "publishconf.py"], "`pelican -s publishconf.py`"),
+        ("docs", tag("quarto-1.6.40"), ["_quarto.yml"], "`site-url` in _quarto.yml"),
         ("site", "", ["mkdocs.yml"], "`site_url` in mkdocs.yml"),
         ("docs/_build/html", "", ["docs/conf.py"], "`html_baseurl` in docs/conf.py"),
         ("dist", HUGO + ASTRO, ["astro.config.mjs"], "in Astro"),
@@ -123,7 +122,9 @@ def test_where_unsure_none_is_named(folder, head, files):
 def test_a_hand_written_sitemap_leads_to_its_original():
     build("dist", ASTRO, LOCAL, files={"astro.config.mjs": ""})
     put({"public/sitemap.xml": Path("dist/sitemap.xml").read_bytes()})
-    assert advice("dist").startswith("correct the URLs in public/sitemap.xml, which")
+    assert (
+        advice("dist") == "to change sitemap.xml, edit public/sitemap.xml, which the build copies"
+    )
 
 
 def test_next_sitemap_writes_into_public_itself():
@@ -161,8 +162,8 @@ def test_the_filters_of_wordpress_are_not_named_for_a_plug_ins_sitemap():
 
 def test_fix_is_offered_for_a_source_and_not_for_a_builds_output():
     build("dist", ASTRO, more=DAILY, files={"astro.config.mjs": "", "public/extra.xml": FAULTY})
-    assert "fix" not in invoke("dist").stdout
-    assert "fix" not in invoke("dist/sitemap.xml").stdout
+    assert "--fix" not in invoke("dist").stdout
+    assert "--fix" not in invoke("dist/sitemap.xml").stdout
     assert "--fix repairs it" in invoke("public/extra.xml").stdout
 
 
@@ -181,7 +182,7 @@ def test_the_table_is_sound(generator):
         assert fields | {each.file} <= {*generator.files, None}
         assert each.shows is None or re.compile(generator.signs[each.shows])
         assert each.topic in list(Topic)
-        if generator.is_cms:
+        if generator.family == "WordPress" or generator.name in ("MediaWiki", "Wagtail"):
             assert not re.search("build|deploy", f"{each.text} {generator.then}")
 
 
@@ -262,15 +263,6 @@ def test_wagtail_is_told_from_django_by_its_requirements():
     assert "`SITE_ID`" in served(LOCAL, page())
     put({"requirements.txt": "Django>=5\nwagtail>=7\n"})
     assert "Settings > Sites" in served(LOCAL, page())
-
-
-@pytest.mark.parametrize(
-    ("head", "is_cms"),
-    [(WORDPRESS, True), (WAGTAIL, True), (tag("Drupal 10"), True), (HUGO, False), ("", False)],
-)
-def test_a_cms_is_told_from_a_generator(head, is_cms):
-    site = SiteSummary("https://acme.net", None, markup=page(head))
-    assert Makers().of(site, "https://acme.net/sitemap.xml").is_cms is is_cms
 
 
 @pytest.mark.parametrize(

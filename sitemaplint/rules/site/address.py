@@ -140,7 +140,7 @@ def address_placeholder(site: Site) -> Iterator[SiteHit]:
     entries = list(_entries_on(site, origin.key))
     if any(folder.file_of(file.urls[row]) for file, row, _ in entries):
         title = f"the site was built for {origin.host}, which is a placeholder"
-        remedy = "build it with its real address, or accept this one with --base-url"
+        remedy = f"replace {origin.host} in the site's sources with its real address, and rebuild"
         cause = Cause(title, WRONG_URLS, Topic.SITE_URL, remedy, origin.key)
         for file, row, written in entries:
             hit = Hit("loc", row, "URL is on a placeholder host", end=len(written.text))

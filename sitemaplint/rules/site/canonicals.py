@@ -120,7 +120,12 @@ def _respelt(site: Site, page: ListedPage, *, is_habit: bool) -> SiteHit:
     )
 
 
-@site_rule("page-canonical-conflict", Severity.WARNING, Need.PAGES, remedy="keep one")
+@site_rule(
+    "page-canonical-conflict",
+    Severity.WARNING,
+    Need.PAGES,
+    remedy="keep only the one that is the page's own URL",
+)
 def page_canonical_conflict(site: Site) -> Iterator[SiteHit]:
     """A listed page has several canonicals that differ.
 

@@ -29,6 +29,9 @@ ONE_SPELLING = (
     "see which spelling the deployed site serves without a redirect, and use that in the sitemap "
     "and the canonicals"
 )
+_UNLESS_REDIRECTED = (
+    "list the canonicals' spelling; but if your host redirects that, correct the canonicals instead"
+)
 _OWN_CANONICAL = "give each page its own URL as its canonical, in any template that they share"
 
 
@@ -62,29 +65,22 @@ def _share(site: Site, found: list[Diagnosis]) -> str:
 @once_per_site
 def wrong_paths(site: Site) -> dict[str, Cause]:
     """Finds where several entries differ from their pages' URLs in the same way."""
-    found = {url: it for url, it in replacements(site).items() if not it.is_listed}
+    found = {
+        url: right.url
+        for url, right in replacements(site).items()
+        if not right.is_listed and (right.is_proven or not is_respelling(url, right.url))
+    }
     causes: dict[str, Cause] = {}
-    groups = grouped(found, lambda url: _difference(site, url, found[url].url))
-    for difference, urls in groups.items():
-        if len(urls) < 2 or _depends_on_the_host(site, urls[0], found[urls[0]].url):
+    for difference, urls in grouped(found, lambda url: _difference(site, url, found[url])).items():
+        if len(urls) < 2:
             continue
-        cause = _wrong_path(site, difference, {url: found[url].url for url in urls})
-        is_indexed = any(site.diagnoses[url].indexed_as for url in urls if url in site.diagnoses)
-        if is_indexed:
+        cause = _wrong_path(site, difference, {url: found[url] for url in urls})
+        if any(site.diagnoses[url].indexed_as for url in urls if url in site.diagnoses):
             cause = cause._replace(effect="search engines index the other spelling instead")
-        is_proven = any(found[url].is_proven for url in urls)
-        has_no_host = site.tour.folder and not site.tour.folder.hosting.label
-        if cause.topic is not Topic.SITE_URL and (not is_proven or (is_indexed and has_no_host)):
-            cause = cause._replace(topic=None, remedy=ONE_SPELLING)
+            if site.tour.folder and not site.tour.folder.hosting.label:
+                cause = cause._replace(topic=None, remedy=_UNLESS_REDIRECTED)
         causes |= dict.fromkeys(urls, cause)
     return causes
-
-
-def _depends_on_the_host(site: Site, url: str, right: str) -> bool:
-    """Whether one of two possible hosts redirects a URL there, and the other does not."""
-    found, folder = site.diagnoses.get(url), site.tour.folder
-    is_respelt = found is not None and found.redirect is Redirect.RESPELT
-    return bool(is_respelt and folder and not folder.is_served_everywhere(right))
 
 
 def _difference(site: Site, listed: str, right: str) -> PathChange | str:
@@ -162,8 +158,8 @@ def absences(site: Site) -> dict[str, Cause]:
     if len(section) > len(shared_folder([*site.diagnoses])):
         title += f", all under {section}"
     remedy = (
-        "build or restore them, redirect any that moved, and drop only those that are gone; if a "
-        "server renders them, lint a preview instead"
+        "if they should exist, build or restore them; redirect any that have moved, and list the "
+        "new URLs; for any that are gone, drop the entry and the links to it"
     )
     return _for_all(absent, Cause(title, _NOT_INDEXED, remedy=remedy))
 
@@ -247,8 +243,11 @@ def _other_origin(site: Site, found: list[Diagnosis], listed: str, named: str) -
         return Cause(title, effect, Topic.SITE_URL, remedy, named) if is_usual else None
     title = f"{_share(site, found)} name {named} in their canonical, not {listed}"
     effect = f"search engines will index {named} instead"
-    remedy = f"if the pages belong on {listed}, correct their canonicals; if not, the sitemap"
+    remedy = f"give each page the URL that is listed, on {listed}, as its canonical"
     if site.is_most(len(found)):
+        # In a folder, the other files have had their say on the address.
+        if not (site.folder and site.address and not site.address.dispute):
+            remedy += f"; or, if the site is at {named}, correct the sitemap"
         return Cause(title, effect, Topic.SITE_URL, remedy, listed)
     return Cause(title, effect, remedy=remedy) if len(found) > 1 else None
 

@@ -30,7 +30,8 @@ _NEEDS_REWRITE = Cause(
     Severity.ERROR,
     Need.PAGES,
     file_facts=[not_page_rows],
-    remedy="restore the page, redirect it to its successor, or drop its entry",
+    remedy="if the page should exist, restore it; if it has moved, redirect it and list its new "
+    "URL; if it is gone, drop its entry and the links to it",
 )
 def page_missing(site: Site) -> Iterator[SiteHit]:
     """A listed page does not exist, or answers with an error.

@@ -41,32 +41,28 @@ def page_redirect(site: Site) -> Iterator[SiteHit]:
         right = replacements(site).get(page.url)
         manner = " temporarily" if found.redirect is Redirect.TEMPORARY else ""
         shared = causes.catch_alls(site).get(page.url)
-        where_to = None if shared or (right and right.suggestion) else _where_to(site, found)
+        where_to = None if shared or (right and right.suggestion) else f"to {visit.final_url}"
         yield page.hit(
             f"page redirects{manner} ({visit.hops[0].means})",
             suggest=right and right.suggestion,
             help=", ".join(filter(None, [where_to, which_rule(visit.hops[0].place)])) or None,
             cause=shared or causes.wrong_paths(site).get(page.url),
             obstacle=Obstacle.REDIRECT if found.obstacle is Obstacle.REDIRECT else None,
-            remedy=_remedy(found, right),
+            remedy=_remedy(site, found, right),
         )
 
 
-def _where_to(site: Site, found: Diagnosis) -> str:
-    folder, end = site.tour.folder, found.visit.final_url
-    if folder and found.redirect is Redirect.RESPELT and not folder.is_served_everywhere(end):
-        return "the possible hosts spell it differently, so name yours with --host"
-    return f"to {end}"
-
-
-def _remedy(found: Diagnosis, right: Replacement | None) -> str | None:
-    if right and right.is_listed:
-        return ALREADY_LISTED
-    if right and not right.suggestion and found.redirect is Redirect.RESPELT:
-        return causes.ONE_SPELLING
+def _remedy(site: Site, found: Diagnosis, right: Replacement | None) -> str | None:
     if found.redirect is Redirect.TEMPORARY:
         return "if the page has moved for good, make the redirect permanent and list its new URL"
-    return None
+    if not right or right.suggestion:
+        return None
+    if right.is_listed:
+        return ALREADY_LISTED
+    folder, end = site.tour.folder, found.visit.final_url
+    if found.redirect is Redirect.RESPELT and folder and not folder.is_served_everywhere(end):
+        return "the possible hosts spell it differently, so name yours with --host"
+    return "list the URL that it leads to, once that page can be indexed" if found.fault else None
 
 
 @site_rule(

@@ -10,6 +10,7 @@ from sitemaplint.rules.site.listed import faulty_pages, news_rows, real_pages
 from sitemaplint.rules.site.phrases import how_noindex
 from sitemaplint.site.files import SiteFile, SiteHit, listed_urls
 from sitemaplint.site.site import Site
+from sitemaplint.urls.identity import is_same_page
 from sitemaplint.urls.origin import origin_of
 from sitemaplint.urls.robots import Robots
 
@@ -49,9 +50,12 @@ def page_noindex(site: Site) -> Iterator[SiteHit]:
             noindex = site.diagnoser.noindex_of(page.visit.page, _NEWS_CRAWLER)
         if noindex:
             mend = "extend the date" if noindex.since else "remove the noindex"
+            remedy = f"{mend} if the page should be found; if not, drop its entry"
+            if is_same_page(page.visit.url, site.home):
+                remedy = f"{mend}, unless the site is meant to stay out of search"
             yield page.hit(
                 f"page {how_noindex(noindex)}",
-                remedy=f"{mend} if the page should be found; if not, drop its entry",
+                remedy=remedy,
                 severity=Severity.WARNING if re.search(_NEVER_INDEXED, page.url) else None,
                 cause=causes.shared_noindex(site).get(page.url),
                 obstacle=Obstacle.NOINDEX,

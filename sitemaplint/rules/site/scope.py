@@ -113,7 +113,9 @@ def _out_of_scope(site: Site, file: SiteFile, what: str, holder: str) -> Iterato
             remedy = f"move the {holder} up, or name it in robots.txt" if is_misplaced else None
             suggest = meant.suggestion if meant else None
             if not (is_own_origin or suggest):
-                remedy = "correct its scheme and host, or list it in that site's own sitemap"
+                remedy = (
+                    "if it is another site's, move it to that site's sitemap; if not, correct it"
+                )
             hit = Hit("loc", row, message, end=end, suggest=suggest, help=served, severity=severity)
             yield SiteHit(file, hit, wrong_paths(site).get(url, cause), remedy=remedy)
 

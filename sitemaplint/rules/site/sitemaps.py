@@ -41,7 +41,8 @@ def _missing(site: Site, kind: Kind, field: str) -> Iterator[SiteHit]:
         if isinstance(child, DeadEnd) and not child.why:
             name = file.digest.children[row].rpartition("/")[2]
             right = folder_of(file.source.address or "") + name
-            if kind is Kind.ROBOTS and len(unnamed) == len(file.children) == 1:
+            is_only_way = not any(isinstance(other, SiteFile) for other in file.children)
+            if kind is Kind.ROBOTS and is_only_way and len(unnamed) == 1:
                 [right] = unnamed
             suggest = right if right in unnamed else None
             unnamed.discard(right)
@@ -85,7 +86,9 @@ def index_child_missing(site: Site) -> Iterator[SiteHit]:
     return _missing(site, Kind.INDEX, "loc")
 
 
-@site_rule("robots-sitemap-missing", Severity.ERROR, remedy="correct or remove that line")
+@site_rule(
+    "robots-sitemap-missing", Severity.ERROR, remedy="publish that sitemap, or remove the line"
+)
 def robots_sitemap_missing(site: Site) -> Iterator[SiteHit]:
     """A `Sitemap:` line in robots.txt leads nowhere.
 
@@ -184,11 +187,9 @@ def sitemap_orphan(site: Site) -> Iterator[SiteHit]:
         ]
         if not others:
             continue
-        built = sum(bool(site.folder and site.folder.file_of(site.public_url(u))) for u in others)
         is_at_top = site.address and tail_of(site.address.base) == "/"
-        remedy = "name it in robots.txt or an index" if is_at_top else "name it in a sitemap index"
-        if built <= len(others) / 2:
-            remedy = "most of those are not this folder's pages, so delete it if it is left over"
+        where = "robots.txt or an index" if is_at_top else "a sitemap index"
+        remedy = f"if those pages are current, name it in {where}; if it is left over, delete it"
         help = f"it alone lists {counted(len(others), 'URL')}, such as {min(others)}"
         hit = file_hit(
             "nothing leads a crawler to this sitemap, so its pages were not checked", help

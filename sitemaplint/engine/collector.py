@@ -28,13 +28,11 @@ class Collector:
         self._counts: dict[str, Counter[tuple[str, Severity]]] = {}
         self._room = MAX_FINDINGS
         self._baseline = None
-        if settings.write_baseline or settings.baseline:
+        if path := settings.write_baseline or settings.baseline:
             from sitemaplint.settings.baseline import Baseline
 
-            if settings.write_baseline:
-                self._baseline = Baseline(settings.write_baseline, None, targets, secrets.scrub)
-            else:
-                self._baseline = Baseline.read(settings.baseline or "", targets, secrets.scrub)
+            is_recording = bool(settings.write_baseline)
+            self._baseline = Baseline(path, targets, secrets.scrub, is_recording=is_recording)
             report.baseline_is_old = self._baseline.is_old
 
     def add_result(self, file: SiteFile | None, result: Result) -> None:
@@ -56,7 +54,9 @@ class Collector:
             findings = new
         self._counts.setdefault(where.path, Counter()).update(map(_RULE_AND_SEVERITY, findings))
         if len(findings) > self._room:
-            findings = _trimmed(findings, self._room)
+            # Past the limit a file keeps one finding of each rule, so that no fault goes unnamed.
+            one_each = {_RULE_AND_SEVERITY(it): it for it in findings[self._room :]}
+            findings = findings[: self._room] + sorted(one_each.values(), key=_POSITION)
         self._room = max(0, self._room - len(findings))
         earlier = self._findings.get(where.path)
         self._findings[where.path] = (
@@ -95,37 +95,22 @@ class Collector:
             report.findings += self._findings[path]
             report.counts.update(+self._counts[path])
             if file := self._files.get(path):
-                report.files.append(_summary(file))
+                read = file.digest
+                report.files.append(
+                    FileSummary(path, file.kind, read.entries, read.size, read.complete)
+                )
         if self._baseline and not report.interrupted:
-            report.stale_in_baseline = self._baseline.stale(rules_run)
             if written := self._settings.write_baseline:
                 self._write_baseline(written, self._baseline.text())
+            else:
+                report.stale_in_baseline = self._baseline.stale(rules_run)
 
     def _write_baseline(self, path: str, text: str) -> None:
         report = self._report
-        if report.failures:
-            report.failures.append(f"did not write {path}, since the run is incomplete")
-            return
         try:
+            if report.failures:
+                raise SitemaplintError(f"did not write {path}, since the run is incomplete")
             write_atomically(path, text.encode())
             report.baseline_written = path
         except SitemaplintError as error:
             report.failures.append(str(error))
-
-
-def _summary(file: SiteFile) -> FileSummary:
-    digest = file.digest
-    return FileSummary(
-        file.path, file.kind, entries=digest.entries, bytes=digest.size, complete=digest.complete
-    )
-
-
-def _trimmed(findings: list[Finding], room: int) -> list[Finding]:
-    """Past the limit a file keeps one finding of each rule, so that no fault goes unnamed."""
-    kept = findings[:room]
-    shown = set(map(_RULE_AND_SEVERITY, kept))
-    for finding in findings[room:]:
-        if (kind := _RULE_AND_SEVERITY(finding)) not in shown:
-            shown.add(kind)
-            kept.append(finding)
-    return kept

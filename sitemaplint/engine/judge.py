@@ -1,7 +1,6 @@
 """Runs the rules about one file, and guards the run against those of third parties."""
 
 import os
-import re
 from collections.abc import Container
 from typing import Any
 
@@ -15,8 +14,7 @@ from sitemaplint.read.sitemap import Sitemap
 from sitemaplint.rules.declare import Review
 from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import first_rules
-
-_UNWRITABLE = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
+from sitemaplint.wording import shortened
 
 
 def file_hits(
@@ -78,43 +76,24 @@ def run_rule(rule: Rule, subject: object, name: str) -> list[Any]:
 def check_hits(rule: Rule, hits: list[Any], sitemap: Sitemap) -> None:
     """Raises `SitemaplintError`, which names the rule, unless each hit fits in the file."""
     for hit in hits:
-        if problem := _wrong_type(hit) or _out_of_range(hit, sitemap) or _bad_fix(hit, sitemap):
-            name = sitemap.source.name
-            raise SitemaplintError(f"{label_of(rule)} gave a bad hit on {name}: {problem}")
+        if not _fits(hit, sitemap):
+            problem = f"gave a bad hit on {sitemap.source.name}: {shortened(repr(hit), 200)}"
+            raise SitemaplintError(f"{label_of(rule)} {problem}")
 
 
-def _wrong_type(hit: object) -> str | None:
-    if not isinstance(hit, Hit):
-        return f"{type(hit).__name__} is not Hit"
-    for name, wanted in Hit.__annotations__.items():
-        value = getattr(hit, name)
-        if not isinstance(value, wanted) or (isinstance(value, bool) and wanted is not bool):
-            return f"its {name} cannot be of type {type(value).__name__}"
-    return None
-
-
-def _out_of_range(hit: Hit, sitemap: Sitemap) -> str | None:
-    if not hit.message.strip():
-        return "message is empty"
-    if hit.field not in (FILE, ROOT):
-        column = sitemap.column(hit.field)
-        if not 0 <= hit.row < (sitemap.entry_count if hit.field == ENTRY else len(column)):
-            return f'"{hit.field}" has no row {hit.row}'
-        length = len(column[hit.row]) if column else 0
-        if not 0 <= hit.start <= (length if hit.end is None else hit.end) <= length:
-            return f"start {hit.start} and end {hit.end} are not within the value"
-    return None
-
-
-def _bad_fix(hit: Hit, sitemap: Sitemap) -> str | None:
-    if hit.edit:
-        start, end, text = hit.edit
-        is_typed = isinstance(start, int) and isinstance(end, int) and isinstance(text, str)
-        if not (is_typed and 0 <= start <= end <= len(sitemap.text)):
-            return "edit is not within the file"
-    if hit.fix and re.search(_UNWRITABLE, hit.edit.text if hit.edit else hit.suggest or ""):
-        return "its fix holds a character that XML forbids"
-    return None
+def _fits(hit: object, sitemap: Sitemap) -> bool:
+    """Whether it has the declared types and stands in a value. Only our own rules may edit."""
+    types = Hit.__annotations__.values()
+    if not (isinstance(hit, Hit) and all(map(isinstance, hit, types)) and hit.message):
+        return False
+    if hit.edit or (hit.fix and not (hit.suggest or "").isprintable()):
+        return False
+    if hit.field in (FILE, ROOT, ENTRY):
+        return hit.field != ENTRY or 0 <= hit.row < sitemap.entry_count
+    if not 0 <= hit.row < len(values := sitemap.column(hit.field)):
+        return False
+    length = len(values[hit.row])
+    return 0 <= hit.start <= (length if hit.end is None else hit.end) <= length
 
 
 def label_of(rule: Rule) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sitemaplint.fix.atomic import Changed, write_atomically
-from sitemaplint.fix.patch import Lines, binary_patch, encoded
+from sitemaplint.fix.patch import patch
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Edit, Finding
 from sitemaplint.model.limits import LimitExceeded
@@ -45,13 +45,10 @@ def _fix(original: Sitemap, edits: list[Edit], lint: Lint, write: bool) -> Fixed
             raise Changed
         reason = "it would change other bytes; save it as UTF-8 first"
         raise SitemaplintError(f"did not fix {source.name}: {reason}")
-    is_text_patch = not write and not gzip_layers and b"\0" not in plain
-    lines, count = Lines(original.text) if is_text_patch else None, 0
+    count = 0
     for _ in range(_MAX_PASSES):
         edits = without_overlaps(edits)
         count += len(edits)
-        if lines:
-            lines.apply(edits)
         text, _ = apply_edits(sitemap.text, edits)
         data = _encoded(text, encoding, plain)
         for _ in range(gzip_layers):
@@ -59,10 +56,8 @@ def _fix(original: Sitemap, edits: list[Edit], lint: Lint, write: bool) -> Fixed
         sitemap, findings, edits = lint(source._replace(data=data))
         if not edits:
             break
-    if lines:
-        return Fixed(repairs=count, patch=lines.patch(source.name, encoding))
     if not write:
-        return Fixed(repairs=count, patch=binary_patch(source.name, stored, data))
+        return Fixed(repairs=count, patch=patch(source.name, stored, data))
     write_atomically(source.path or "", data, expected=stored)
     return Fixed(repairs=count, outcome=(sitemap, findings))
 
@@ -71,4 +66,6 @@ def _encoded(text: str, encoding: str, original: bytes) -> bytes:
     # Python's codec writes the byte order of the machine, not that of the file.
     if encoding == "utf-16" and original.startswith(codecs.BOM_UTF16_BE):
         return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
-    return encoded(text, encoding)
+    # Bad bytes in UTF-8 come back as they were; what another encoding lacks becomes `&#...;`.
+    is_utf8 = encoding.startswith("utf-8")
+    return text.encode(encoding, "surrogateescape" if is_utf8 else "xmlcharrefreplace")

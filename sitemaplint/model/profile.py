@@ -10,8 +10,6 @@ from sitemaplint.model.findings import Severity
 class Profile(NamedTuple):
     """The defaults are those of sitemaps.org 0.9. Sizes are before compression."""
 
-    summary: str = ""
-    source: str = ""
     max_bytes: int = 52_428_800
     max_urls: int = 50_000
     max_sitemaps: int = 50_000
@@ -28,9 +26,5 @@ class Profile(NamedTuple):
     severities: Mapping[str, Severity] = MappingProxyType({})
 
 
-LEGACY = Profile(
-    "The limits that older guides cite: 10,485,760 bytes, and 1,000 sitemaps in an index.",
-    "Bing Webmaster Blog, June 2009 and November 2016, announcing the higher limits",
-    max_bytes=10_485_760,
-    max_sitemaps=1_000,
-)
+LEGACY = Profile(max_bytes=10_485_760, max_sitemaps=1_000)
+"""The limits that older guides cite."""

@@ -9,19 +9,19 @@ import json
 import os
 import re
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.model.findings import Finding, Severity
+from sitemaplint.model.findings import Finding, Severity, grouped
 from sitemaplint.model.rule import Rule
 from sitemaplint.model.version import VERSION
 from sitemaplint.paths import folders_up, is_on_disk, relative_name
 from sitemaplint.settings.registry import all_rules
 from sitemaplint.urls.identity import page_key, static_page_key
 from sitemaplint.urls.origin import origin_of
-from sitemaplint.wording import shortened
 
 FORMAT_VERSION = 2
 
@@ -29,6 +29,7 @@ FORMAT_VERSION = 2
 # These are hidden by any entry, anywhere in the site, of the rule beside them.
 _ONE_FOR_THE_SITE = {
     "address-foreign": "loc-out-of-scope",
+    "index-child-unchecked": "index-child-unchecked",
     "page-unchecked": "page-unchecked",
     "page-unlisted": "page-unlisted",
     "previous-lastmod-bumped": "previous-lastmod-bumped",
@@ -42,13 +43,8 @@ _FORMER_RULES = {
     "page-canonical-conflict": ("page-canonical",),
     "page-redirect-broken": ("page-redirect",),
 }
-# By format, the rules for which an earlier release let one finding stand for all URLs of a file.
-_ONE_FOR_THE_FILE = {
-    1: ("index-child-unchecked", "sitemap-lists-sitemaps"),
-    2: ("sitemap-lists-sitemaps",),
-}
-
-Scrub = Callable[[str, str], str]
+# Up to 0.2.0, one finding of this rule stood for all the URLs of a file.
+_ONE_FOR_THE_FILE = "sitemap-lists-sitemaps"
 
 
 class Entry(NamedTuple):
@@ -59,72 +55,54 @@ class Entry(NamedTuple):
     severity: str = ""
 
 
-class Stored(NamedTuple):
-    entries: Counter[Entry]
-    version: int = FORMAT_VERSION
-    release: object = VERSION
-
-
 class Baseline:
     """File names are relative to the baseline's own folder, so it works from any directory."""
 
     def __init__(
         self,
         path: str,
-        stored: Stored | None,
-        targets: Iterable[object] = (),
-        scrub: Scrub = lambda text, known: text,
+        targets: Iterable[object],
+        scrub: Callable[[str, str], str],
+        *,
+        is_recording: bool = False,
     ) -> None:
-        """With nothing stored, it records the findings that it is shown.
-
-        The targets tell the sites apart, and `scrub` keeps secrets out of a file that is committed.
-        """
-        self._is_recording, self._scrub = stored is None, scrub
-        self._entries, self._version, self._release = stored or Stored(Counter())
-        self.is_old = self._version < FORMAT_VERSION
+        """The targets tell the sites apart, and `scrub` keeps secrets out of the file."""
+        self._is_recording, self._scrub = is_recording, scrub
+        self._entries: Counter[Entry] = Counter()
+        self._release: object = VERSION
+        self.is_old = False
         """It is of an earlier format, and should be written again."""
+        if not is_recording:
+            self._read(path)
         self._root = os.path.dirname(os.path.abspath(path))
         self._site_folders = {
             os.path.realpath(target if os.path.isdir(target) else os.path.dirname(target))
             for target in targets
             if isinstance(target, str) and is_on_disk(target)
         }
-        self._sites: dict[str, str] = {}
-        self._by_url: defaultdict[tuple[str, str, str | None], list[Entry]] = defaultdict(list)
-        self._without_url: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
-        for entry in self._entries:
-            site = self._site(entry.file)
-            self._by_url[site, entry.rule, None].append(entry)
-            if entry.url:
-                self._by_url[site, entry.rule, _url_key(entry)].append(entry)
-            else:
-                self._without_url[entry.file, entry.rule].append(entry)
+        self._site = cache(self._site_of)
+        self._by_rule = grouped(self._entries, lambda it: (self._site(it.file), it.rule))
+        self._by_key = grouped(self._entries, self._key)
         self._files_met: set[str] = set()
         self._used: Counter[Entry] = Counter()
 
-    @staticmethod
-    def read(
-        path: str,
-        targets: Iterable[object] = (),
-        scrub: Scrub = lambda text, known: text,
-    ) -> "Baseline":
+    def _read(self, path: str) -> None:
         try:
             with open(path, "rb") as file:
                 document = json.load(file)
-            match document:
-                case {"version": int(version)} if version > FORMAT_VERSION:
-                    raise SitemaplintError(
-                        f"the baseline {path} needs a newer sitemaplint (format {version})"
-                    )
-                case {"version": 1 | 2 as version, "findings": files}:
-                    stored = Stored(_entries(files), version, document.get("release"))
-                    return Baseline(path, stored, targets, scrub)
-            raise ValueError('it needs a "version" of 1 or 2, and "findings"')
+            version = document["version"]
+            if version not in (1, FORMAT_VERSION):
+                raise SitemaplintError(
+                    f"the baseline {path} needs a newer sitemaplint (format {version})"
+                )
+            self._entries = _entries(document["findings"])
         except OSError as error:
             problem = f"{error.strerror} (--write-baseline creates one)"
             raise SitemaplintError(f"cannot read the baseline {path}: {problem}") from None
-        except (ValueError, RecursionError) as error:
-            raise SitemaplintError(f"the baseline {path} is damaged: {error}") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            problem = "is damaged, or is no baseline (--write-baseline writes a new one)"
+            raise SitemaplintError(f"the baseline {path} {problem}") from None
+        self._release, self.is_old = document.get("release"), version < FORMAT_VERSION
 
     def new_findings(self, path: str, findings: Iterable[Finding]) -> list[Finding]:
         """The findings of one file that the baseline does not hide.
@@ -144,29 +122,36 @@ class Baseline:
         return new
 
     def _entry(self, file: str, finding: Finding) -> Entry:
-        url = _recorded_url(finding)
+        url = finding.url or ""
+        if url and _rule(finding.rule).keyed_on_page:
+            url = page_key(url)
+        elif "@" in url:  # a baseline is committed, and a password should not be
+            url = re.sub("//[^/?#]*@", "//", url, count=1)
         if "/" in url:  # a mere word, such as "undefined", may stand for any number of pages
             return Entry(file, finding.rule, url=self._scrub(url, url))
         message = self._scrub(finding.message, finding.excerpt)
         return Entry(file, finding.rule, message=message, severity=finding.severity)
 
+    def _key(self, entry: Entry) -> tuple[str, str, str]:
+        if not entry.url:
+            return entry.file, entry.rule, ""
+        # An unlisted page's URL is our own spelling of its file, which depends on the host.
+        url = static_page_key(entry.url) if entry.rule == "page-unlisted" else entry.url
+        return self._site(entry.file), entry.rule, url
+
     def _hiding(self, found: Entry) -> list[Entry]:
         site, rule = self._site(found.file), found.rule
         if self.is_old and rule in _ONE_FOR_THE_SITE:
-            return self._by_url.get((site, _ONE_FOR_THE_SITE[rule], None), [])
-        if not found.url:
-            return self._hiding_without_url(found)
-        if rule in _ONE_FOR_THE_FILE[self._version] and (found.file, rule) in self._without_url:
-            return self._without_url[found.file, rule]
-        rules = (rule, *_FORMER_RULES.get(rule, ())) if self.is_old else (rule,)
-        key = _url_key(found)
-        return [entry for name in rules for entry in self._by_url.get((site, name, key), ())]
-
-    def _hiding_without_url(self, found: Entry) -> list[Entry]:
-        entries = self._without_url.get((found.file, found.rule), [])
-        if not entries and self._release != VERSION and _rule(found.rule).is_site_rule:
+            return self._by_rule.get((site, _ONE_FOR_THE_SITE[rule]), [])
+        entries = self._by_key.get(self._key(found), [])
+        if found.url:
+            others = _FORMER_RULES.get(rule, ()) if self.is_old else ()
+            keys = [(site, other, found.url) for other in others]
+            keys += [(found.file, rule, "")] if rule == _ONE_FOR_THE_FILE else []
+            return entries or [entry for key in keys for entry in self._by_key.get(key, ())]
+        if not entries and self._release != VERSION and _rule(rule).is_site_rule:
             # That release may have put it in another of the site's files, or on each URL.
-            entries = self._by_url.get((self._site(found.file), found.rule, None), [])
+            entries = self._by_rule.get((site, rule), [])
         left = (entry for entry in entries if self._used[entry] < self._entries[entry])
         covering = [entry for entry in left if self._covers(entry, found)]
         return sorted(covering, key=lambda it: (it != found, it.message != found.message))[:1]
@@ -179,29 +164,21 @@ class Baseline:
         then, now = (set(re.findall(r"\d+(?:,\d{3})*", it.message)) for it in (entry, found))
         return then <= now or now <= then
 
-    def _site(self, file: str) -> str:
+    def _site_of(self, file: str) -> str:
         """A URL's origin; else the nearest folder that is or holds a target; else its own."""
-        if file not in self._sites:
-            if is_on_disk(file):
-                folders = folders_up(os.path.realpath(os.path.join(self._root, file, os.pardir)))
-                self._sites[file] = next(
-                    filter(self._site_folders.__contains__, folders), folders[0]
-                )
-            else:
-                self._sites[file] = origin_of(file).key or file
-        return self._sites[file]
+        if not is_on_disk(file):
+            return origin_of(file).key or file
+        folders = folders_up(os.path.realpath(os.path.join(self._root, file, os.pardir)))
+        return next(filter(self._site_folders.__contains__, folders), folders[0])
 
     def stale(self, rules: frozenset[str]) -> int:
         """How many entries matched nothing, among those that this run could have matched."""
-        gone = {
-            name
-            for name in self._sites
-            if is_on_disk(name) and not os.path.exists(os.path.join(self._root, name))
-        }
-        files = set() if self._is_recording else self._files_met | gone
+        unused = [it for it in self._entries if it.rule in rules and it not in self._used]
         return sum(
-            entry.file in files and entry.rule in rules and entry not in self._used
-            for entry in self._entries
+            len(entries)
+            for name, entries in grouped(unused, lambda entry: entry.file).items()
+            if name in self._files_met
+            or (is_on_disk(name) and not os.path.exists(os.path.join(self._root, name)))
         )
 
     def text(self) -> str:
@@ -214,19 +191,6 @@ class Baseline:
         return json.dumps(document, indent=2) + "\n"
 
 
-def _recorded_url(finding: Finding) -> str:
-    url = finding.url or ""
-    if url and _rule(finding.rule).keyed_on_page:
-        return page_key(url)
-    # A baseline is committed, and a password should not be.
-    return re.sub("//[^/?#]*@", "//", url, count=1) if "@" in url else url
-
-
-def _url_key(entry: Entry) -> str:
-    """An unlisted page's URL is our own spelling of its file, which depends on the host."""
-    return static_page_key(entry.url) if entry.rule == "page-unlisted" else entry.url
-
-
 def _rule(name: str) -> Rule:
     """A baseline may name a rule that is no longer installed."""
     return all_rules().get(name) or Rule(name, Severity.NOTE)
@@ -234,9 +198,11 @@ def _rule(name: str) -> Rule:
 
 def _entries(files: Any) -> Counter[Entry]:
     entries: Counter[Entry] = Counter()
-    for file, rules in _as(dict, files).items():
-        for rule, items in _as(dict, rules).items():
-            for item in _as(list, items):
+    for file, rules in files.items():
+        for rule, items in rules.items():
+            if not isinstance(items, list):
+                raise ValueError(items)
+            for item in items:
                 match item:
                     case str(url) if "/" in url:
                         if _rule(rule).keyed_on_page:
@@ -248,15 +214,5 @@ def _entries(files: Any) -> Counter[Entry]:
                         entry = Entry(file, rule, message=message, severity=Severity(level))
                         entries[entry] += count
                     case _:
-                        raise _misplaced(item, f"a URL, or a message, severity and count of {rule}")
+                        raise ValueError(item)
     return entries
-
-
-def _as(kind: type, value: Any) -> Any:
-    if not isinstance(value, kind):
-        raise _misplaced(value, "a list" if kind is list else "an object")
-    return value
-
-
-def _misplaced(value: Any, expected: str) -> ValueError:
-    return ValueError(f"expected {expected}, not {shortened(json.dumps(value), 120)}")

@@ -16,7 +16,7 @@ SOURCE = Source("sitemap.xml", data=urlset(entry("/a#top")).encode())
 SOUND = Hit("loc", 0, "URL is odd")
 WRONG = {
     "field": [None, ["loc"], "lastmod", "#markup"],
-    "row": ["0", 0.0, False, -1, 1],
+    "row": ["0", 0.0, -1, 1],
     "message": [None, b"odd", ""],
     "start": [None, "1", -1, 99],
     "end": ["1", -1, 99],

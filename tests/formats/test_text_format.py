@@ -76,7 +76,7 @@ def test_past_the_limit_on_findings_every_rule_is_still_named(monkeypatch):
     monkeypatch.setattr("sitemaplint.engine.collector.MAX_FINDINGS", 5)
     report = text(urlset(*(entry(f"/{n}#x") for n in range(9)), entry("/z", DAILY)))
     assert "error[changefreq-value]" in report
-    assert "1 error, 9 warnings in 1 file (10 URLs; 4 findings counted but not listed)" in report
+    assert "1 error, 9 warnings in 1 file (10 URLs; 3 findings counted but not listed)" in report
 
 
 def test_carets_allow_for_wide_and_combining_characters():

@@ -98,7 +98,7 @@ def test_it_works_however_the_paths_are_spelt():
         (b"\xff\x00\xfe", "damaged"),
         ('{"version": 1, "findings": {"s.xml": {"rule": "url"}}}', "damaged"),
         ('{"version": 1, "findings": {"s.xml": {"rule": [1]}}}', "damaged"),
-        ('{"version": 2, "findings": {"s.xml": {"rule": [{"count": 1}]}}}', 'not {"count": 1}'),
+        ('{"version": 2, "findings": {"s.xml": {"rule": [{"count": 1}]}}}', "damaged"),
         ('{"version": 2, "findings": []}', "damaged"),
         ('{"version": 1, "findings": {\n<<<<<<< HEAD\n}}', "damaged"),
         ('{"version": 3, "findings": {}}', "needs a newer sitemaplint"),
@@ -135,12 +135,16 @@ def finding(rule, url=None, message="is wrong", severity="warning"):
     return Finding(rule=rule, severity=Severity(severity), message=message, path="", url=url)
 
 
+def opened(path="known.json", targets=(), scrub=lambda text, _: text, **keywords):
+    return Baseline(path, targets, scrub, **keywords)
+
+
 def recorded(files, targets=(), **keywords):
-    baseline = Baseline("known.json", None, **keywords)
+    baseline = opened(is_recording=True, **keywords)
     for path, findings in files.items():
         baseline.new_findings(path, findings)
     put({"known.json": baseline.text()})
-    return Baseline.read("known.json", targets, **keywords)
+    return opened(targets=targets, **keywords)
 
 
 @pytest.mark.parametrize(
@@ -217,7 +221,7 @@ def test_no_secret_is_recorded_and_its_finding_is_still_known():
 )
 def test_format_1_hides_what_it_hid(rule, url, file, now, is_hidden):
     put({"known.json": json.dumps({"version": 1, "findings": {"1.xml": {rule: [url]}}})})
-    baseline = Baseline.read("known.json")
+    baseline = opened()
     assert baseline.new_findings(file, [now, now]) == ([] if is_hidden else [now, now])
     assert baseline.stale(frozenset([rule])) == (not is_hidden)
 
@@ -234,7 +238,7 @@ def test_another_release_may_word_and_grade_a_finding_differently(message, sever
     known = {"lost": [{"message": "1,200 are gone", "severity": "warning", "count": 1}]}
     put({"known.json": json.dumps({"version": 2, "findings": {"s.xml": known}})})
     now = finding("lost", None, message, severity)
-    assert len(Baseline.read("known.json").new_findings("s.xml", [now, now])) == 2 - is_hidden
+    assert len(opened().new_findings("s.xml", [now, now])) == 2 - is_hidden
 
 
 @pytest.mark.parametrize(
@@ -247,7 +251,7 @@ def test_another_release_may_word_and_grade_a_finding_differently(message, sever
 )
 def test_another_release_may_place_a_fault_of_the_site_differently(rule, stored, url):
     put({"known.json": json.dumps({"version": 2, "findings": {"robots.txt": {rule: [stored]}}})})
-    assert Baseline.read("known.json").new_findings("s.xml", [finding(rule, url)]) == []
+    assert opened().new_findings("s.xml", [finding(rule, url)]) == []
 
 
 def test_a_run_whose_pages_were_refused_writes_no_baseline(site):
@@ -277,4 +281,4 @@ def test_each_stored_format_is_still_read(version, is_old):
     path = ROOT / f"fixtures/stored/baseline-{version}.json"
     summary = as_json("--config", path.with_name("config-1.toml"), "--baseline", path)["summary"]
     assert (summary["hidden_by_baseline"], summary["stale_in_baseline"]) == (2, 1)
-    assert Baseline.read(str(path)).is_old is is_old
+    assert opened(str(path)).is_old is is_old

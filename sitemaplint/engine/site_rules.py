@@ -8,7 +8,7 @@ from sitemaplint.engine.lint import place_hits
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Cause, Finding, Hit, Place
 from sitemaplint.model.rule import Rule
-from sitemaplint.rules.site.declare import FileFact, Need, PageFact
+from sitemaplint.rules.site.declare import Need
 from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import all_rules
 from sitemaplint.site.discovery import Discovery
@@ -21,30 +21,26 @@ def has_pages(site: Discovery, settings: Settings) -> bool:
     return bool(settings.check_urls or site.folder or is_sampled) and not site.foreign_origin
 
 
-def _applicable(site: Discovery, settings: Settings, *, several_files: bool) -> list[Rule]:
+def applicable(site: Discovery, settings: Settings, lacking: set[Need]) -> list[Rule]:
+    """The selected site rules whose needs are met. `lacking` holds what the caller rules out."""
     offered = {
         Need.PAGES: has_pages(site, settings),
-        Need.ROBOTS: bool(site.robots),
-        Need.SERVER: bool(site.server),
-        Need.PREVIEW: bool(site.preview),
-        Need.PREVIOUS: bool(settings.previous),
-        Need.SEVERAL_FILES: several_files,
+        Need.ROBOTS: site.robots,
+        Need.SERVER: site.server,
+        Need.PREVIEW: site.preview,
+        Need.PREVIOUS: settings.previous,
     }
+    lacking = lacking | {need for need in offered if not offered[need]}
     return [
         rule
         for rule in all_rules().values()
-        if rule.is_site_rule
-        and rule.name in settings.rules
-        and all(offered[need] for need in rule.needs if isinstance(need, Need))
+        if rule.is_site_rule and rule.name in settings.rules and lacking.isdisjoint(rule.needs)
     ]
 
 
-def _facts(rules: list[Rule], kind: type[FileFact | PageFact]) -> list[Fact]:
-    return [need.gather for rule in rules for need in rule.needs if isinstance(need, kind)]
-
-
 def file_facts(site: Discovery, settings: Settings, several_files: bool) -> list[Fact]:
-    facts = _facts(_applicable(site, settings, several_files=several_files), FileFact)
+    rules = applicable(site, settings, set() if several_files else {Need.SEVERAL_FILES})
+    facts = [fact for rule in rules for fact in rule.file_facts]
     if site.server or settings.check_urls or settings.keeps_records or settings.previous:
         facts.append(listed_urls)
     if settings.keeps_records or has_pages(site, settings):
@@ -53,7 +49,8 @@ def file_facts(site: Discovery, settings: Settings, several_files: bool) -> list
 
 
 def page_facts(site: Discovery, settings: Settings) -> tuple[Fact, ...]:
-    return tuple(dict.fromkeys(_facts(_applicable(site, settings, several_files=True), PageFact)))
+    rules = applicable(site, settings, set())
+    return tuple(dict.fromkeys(fact for rule in rules for fact in rule.page_facts))
 
 
 class SiteJudge:
@@ -62,15 +59,6 @@ class SiteJudge:
     def __init__(self, site: Site, settings: Settings, failures: list[str]) -> None:
         self._site, self._settings, self._failures = site, settings, failures
         self._hits: dict[SiteFile | Place, list[tuple[Rule, SiteHit]]] = {}
-
-    def rules(self, found: Discovery, *, compares: bool) -> list[Rule]:
-        site = self._site
-        lacking = {
-            Need.PAGES: not site.has_tour,
-            Need.PREVIOUS: site.previous is None or not compares,
-        }
-        rules = _applicable(found, self._settings, several_files=len(site.run_files) > 1)
-        return [rule for rule in rules if not any(lacking.get(need) for need in rule.needs)]
 
     def run(self, rule: Rule) -> bool:
         """Whether it had anything to judge."""

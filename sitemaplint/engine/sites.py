@@ -9,10 +9,11 @@ from sitemaplint.engine.account import Ledger
 from sitemaplint.engine.collector import Collector
 from sitemaplint.engine.job import Job
 from sitemaplint.engine.shortfalls import shortfall
-from sitemaplint.engine.site_rules import SiteJudge, has_pages, page_facts
+from sitemaplint.engine.site_rules import SiteJudge, applicable, has_pages, page_facts
 from sitemaplint.engine.targets import Target, Targets
 from sitemaplint.model.findings import Topic
 from sitemaplint.model.report import Change, Report, SiteSummary, UrlRecord
+from sitemaplint.rules.site.declare import Need
 from sitemaplint.rules.site.lastmod import dates_verdict
 from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import all_rules
@@ -109,7 +110,12 @@ class SiteChecks:
     def _judge(self, job: Job, site: Site) -> None:
         report = self._report
         judge = SiteJudge(site, job.settings, report.failures)
-        for rule in judge.rules(job.found, compares=not report.interrupted):
+        has = {
+            Need.PAGES: site.has_tour,
+            Need.PREVIOUS: site.last_deploy and not report.interrupted,
+            Need.SEVERAL_FILES: len(site.run_files) > 1,
+        }
+        for rule in applicable(job.found, job.settings, {need for need in has if not has[need]}):
             with self._interruptible():  # a rule may be waiting for more pages
                 if judge.run(rule):
                     self.rules_run.add(rule.name)

@@ -9,13 +9,11 @@ from typing import NamedTuple
 from sitemaplint.generators.table import Generator, generators
 from sitemaplint.model.report import SiteSummary
 from sitemaplint.paths import both_ends, folders_up, is_on_disk
-from sitemaplint.site.project import packages_in
 from sitemaplint.urls.origin import origin_of
 
 _CONFIG_BYTES = 2**16
 _SITEMAPS_READ = 5
 _DEEPEST = 5  # folders between a project and its sitemap, as in docs/_build/html/de/
-_BACKUP_ENDINGS = ("~", ".bak", ".old", ".orig", ".example")
 _GENERATOR_TAG = r"""(?i)<meta\s[^<>]*name=["']?generator\b"""
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
@@ -49,17 +47,17 @@ class Signs:
 
     def recognise(self, path: str) -> Recognised | None:
         """One sign is enough, unless another contradicts it."""
-        is_in_other_project = False
         for folder in self._project_folders(path):
             in_use = [Recognised(each, folder) for each in self._generators_in(folder)]
             if fitting := self._fitting(in_use, path):
                 return _first_if_one_family(fitting)
-            is_in_other_project |= bool(in_use) or self._has_other_packages(folder)
+            if in_use and is_on_disk(path):  # a server need not belong to the project we run in
+                return None
         shown = [Recognised(each) for each in generators().values() if self._is_shown(each)]
         found = _first_if_one_family(shown)
-        if found and is_on_disk(path):  # a server need not belong to the project that we run in
-            return None if is_in_other_project or not self._may_be_by(found.generator) else found
-        return found
+        return (
+            found if found and (not is_on_disk(path) or self._may_be_by(found.generator)) else None
+        )
 
     def _project_folders(self, path: str) -> list[str]:
         if is_on_disk(path):
@@ -94,11 +92,6 @@ class Signs:
     def _may_be_by(self, generator: Generator) -> bool:
         return self.wrote(generator) or bool(re.search(generator.always, self._sitemaps))
 
-    def _has_other_packages(self, folder: str) -> bool:
-        packages = " ".join(packages_in(folder))
-        names = (family.lower().removesuffix(".js") for family in self._families)
-        return bool(packages) and not any(name in packages for name in names)
-
 
 def _holds(text: str, pattern: str | None) -> bool:
     return bool(pattern and re.search(pattern, text))
@@ -118,7 +111,7 @@ def folders_above(path: str) -> list[str]:
 def find(folder: str, patterns: Iterable[str]) -> str | None:
     """The file named by the first pattern that matches, or None if that one names several."""
     for pattern in patterns:
-        if names := [n for n in glob(pattern, root_dir=folder) if not n.endswith(_BACKUP_ENDINGS)]:
+        if names := glob(pattern, root_dir=folder):
             return os.path.join(folder, names[0]) if len(names) == 1 else None
     return None
 

@@ -273,14 +273,6 @@ class Report:
         return sum(site.account.listed for site in self.sites if site.account) - self.pages_checked
 
     @property
-    def media_checked(self) -> int:
-        return sum(site.media_checked for site in self.sites)
-
-    @property
-    def media_not_checked(self) -> int:
-        return sum(site.media_not_checked for site in self.sites)
-
-    @property
     def sitemaps_not_checked(self) -> int:
         return sum(site.sitemaps_not_checked for site in self.sites)
 

@@ -47,6 +47,8 @@ class Rule(NamedTuple):
     """What to do about a finding of a site rule that has no better advice of its own."""
     needs: tuple[Any, ...] = ()
     """What a site rule asks of the run."""
+    file_facts: tuple[Callable[[Any], Any], ...] = ()
+    page_facts: tuple[Callable[[Any], Any], ...] = ()
     doc: str | None = None
     """Its documentation, if it has no check to carry a docstring."""
 
@@ -57,7 +59,9 @@ class Rule(NamedTuple):
 
     def without_code(self) -> "Rule":
         """A copy that can be pickled. It keeps its documentation, and checks nothing."""
-        return self._replace(check=_no_hits, needs=(), doc=self.doc or self.check.__doc__)
+        return self._replace(
+            check=_no_hits, file_facts=(), page_facts=(), doc=self.doc or self.check.__doc__
+        )
 
     @property
     def module(self) -> str:

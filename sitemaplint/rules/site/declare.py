@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from sitemaplint.model.findings import Severity, Topic
 from sitemaplint.model.rule import Rule
@@ -27,14 +27,6 @@ class Need(Enum):
     SEVERAL_FILES = auto()
 
 
-class FileFact(NamedTuple):
-    gather: Callable[[Sitemap], Any]
-
-
-class PageFact(NamedTuple):
-    gather: "Callable[[Document], Any]"
-
-
 def site_rule(
     name: str,
     severity: Severity,
@@ -50,7 +42,6 @@ def site_rule(
     Files and pages are freed once they are read, so a rule names the functions that take from
     each what it wants to know.
     """
-    wanted = (*needs, *map(FileFact, file_facts), *map(PageFact, page_facts))
     return lambda check: Rule(
         name=name,
         severity=Severity(severity),
@@ -59,5 +50,7 @@ def site_rule(
         topic=topic,
         remedy=remedy,
         reports_unchecked=reports_unchecked,
-        needs=wanted,
+        needs=needs,
+        file_facts=tuple(file_facts),
+        page_facts=tuple(page_facts),
     )

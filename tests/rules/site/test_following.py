@@ -186,7 +186,7 @@ def test_an_image_is_not_downloaded(site):
     picture = answer(body=endless(), Content_Type="image/png")
     site.routes = {"/sitemap.xml": sitemap, "/": PAGE, "/a.png": picture}
     report = lint(site.url, check_urls=True)
-    assert (brief(report), report.media_checked) == ([], 1)
+    assert (brief(report), report.sites[0].media_checked) == ([], 1)
     assert dict(site.requests)["/a.png"]["Range"] == "bytes=0-1023"
     assert len(sent) < 2_000
 

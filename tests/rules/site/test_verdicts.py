@@ -143,7 +143,8 @@ def test_the_default_sample_makes_few_requests_for_alternates_and_images(site):
     site.routes |= {f"/{n}.png": "picture" for n in range(99)}
     site.routes["/sitemap.xml"] = urlset(*(entry(f"{site.url}/{n}", more(n)) for n in range(99)))
     report = lint(site.url)
-    assert (len(site.pages_asked), report.media_checked, report.media_not_checked) == (91, 20, 30)
+    [own] = report.sites
+    assert (len(site.pages_asked), own.media_checked, own.media_not_checked) == (91, 20, 30)
 
 
 @pytest.mark.parametrize("arguments", [["--no-check-urls"], ["/sitemap.xml"]])

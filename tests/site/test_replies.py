@@ -153,10 +153,11 @@ def test_a_compressed_page_is_unpacked_only_up_to_the_limit(site, encoding, pack
     assert len(fetched(f"{site.url}/", Want.PAGE).body) == 2**21
 
 
-@pytest.mark.parametrize(("encoding", "pack"), PACKERS[1:])
-def test_a_sitemap_whose_compression_is_cut_short_is_not_read(site, encoding, pack):
-    site.routes["/"] = answer(200, pack(PAGE.encode())[:-6], Content_Encoding=encoding)
-    assert "corrupt" in fetched(f"{site.url}/", Want.SITEMAP).unchecked.reason
+@pytest.mark.parametrize(("encoding", "pack"), PACKERS)
+def test_a_sitemap_whose_compression_is_cut_short_does_not_pass(site, encoding, pack):
+    body = pack(site.urlset("/a", "/b").encode())[:-20]
+    site.routes["/s.xml"] = answer(200, body, Content_Encoding=encoding)
+    assert invoke(f"{site.url}/s.xml").exit_code in (1, 2)
 
 
 @pytest.mark.parametrize("status", [404, 500])

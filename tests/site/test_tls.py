@@ -42,9 +42,9 @@ def test_a_private_authority_can_be_trusted_as_advised(site, authority, monkeypa
 @pytest.mark.parametrize(
     ("name", "dates", "words"),
     [
-        ("acme.net", {}, "was issued for another name"),
-        ("localhost", {"not_after": datetime(2020, 1, 1)}, "has expired"),
-        ("localhost", {"not_before": datetime(2999, 1, 1)}, "is not valid yet"),
+        ("acme.net", {}, "Hostname mismatch"),
+        ("localhost", {"not_after": datetime(2020, 1, 1)}, "certificate has expired"),
+        ("localhost", {"not_before": datetime(2999, 1, 1)}, "certificate is not yet valid"),
     ],
 )
 def test_trust_is_not_advised_where_it_cannot_help(
@@ -52,7 +52,7 @@ def test_trust_is_not_advised_where_it_cannot_help(
 ):
     monkeypatch.setenv("SSL_CERT_FILE", "authority.pem")
     said = invoke(secured(site, authority.issue_cert(name, **dates))).stderr
-    assert f"certificate of localhost {words}" in said
+    assert f"certificate of localhost was refused: {words}" in said
     assert "SSL_CERT_FILE" not in said
 
 
@@ -66,7 +66,7 @@ def test_a_missing_intermediate(site, authority, monkeypatch):
 @needs_openssl
 def test_a_self_signed_certificate(site, authority):
     own = trustme.LeafCert(authority.private_key_pem.bytes(), authority.cert_pem.bytes(), [])
-    assert "is self-signed" in invoke(secured(site, own)).stderr
+    assert "self-signed" in invoke(secured(site, own)).stderr
 
 
 def test_a_wrong_ssl_cert_file_is_named(site, authority, monkeypatch):

@@ -16,35 +16,23 @@ from yarl import URL
 from sitemaplint.model.version import VERSION
 from sitemaplint.model.visit import Unchecked, Why
 from sitemaplint.site.servers.replies import SNIFFED_BYTES, Replies, Unusable
-from sitemaplint.site.servers.server import TIMED_OUT, Answer, Request, Want
+from sitemaplint.site.servers.server import Answer, Request, Want
 from sitemaplint.urls import hosts
 from sitemaplint.urls.identity import sent_form
 from sitemaplint.urls.origin import Origin, origin_of
 
 PRIVATE = Unchecked(Why.GUARDED, "it leads to a private address, which we do not follow from here")
 _NOT_HTTP = Unchecked(Why.GUARDED, "it leads to something that is not an http URL")
-_MAX_HEADERS = 2_000
 _OWN_HEADERS = {
     "user-agent": f"sitemaplint/{VERSION} (sitemap checker)",
     "accept-encoding": "gzip, deflate, br",
 }
 _PAGE_TYPES = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-_TRUST_IT = "set SSL_CERT_FILE to a PEM file that holds it"
-# By the codes of OpenSSL and, for an unknown authority, of Windows and macOS.
-_CERTIFICATE_FAULTS = {
-    9: "is not valid yet; check this machine's clock",
-    10: "has expired; renew it",
-    18: f"is self-signed; to trust it, {_TRUST_IT}",
-    **dict.fromkeys((62, 64), "was issued for another name"),
-    **dict.fromkeys(
-        (19, 0x800B0109, -67843), f"comes from an unknown authority; to trust that, {_TRUST_IT}"
-    ),
-    **dict.fromkeys(
-        (20, 0x800B010A),
-        "has an unknown issuer: the server must send its intermediate certificate; "
-        f"or, to trust a private authority, {_TRUST_IT}",
-    ),
-}
+_NO_MATTER_OF_TRUST = (9, 10, 62, 64)  # OpenSSL's codes for a wrong date or name
+_HOW_TO_TRUST = (
+    "; the server must send its intermediate certificate, "
+    "and a private authority's PEM file must be named in SSL_CERT_FILE"
+)
 
 
 class _PrivateAddress(OSError):
@@ -142,10 +130,9 @@ class Client:
                 connector=aiohttp.TCPConnector(limit=0, socket_factory=factory),
                 headers=_OWN_HEADERS,
                 cookie_jar=aiohttp.DummyCookieJar(),
-                auto_decompress=False,
                 max_field_size=65_536,
                 max_line_size=65_536,
-                max_headers=_MAX_HEADERS,
+                max_headers=2_000,
             )
         return self._sessions[is_guarded]
 
@@ -168,34 +155,28 @@ class Client:
 def _failure(url: str, error: Exception) -> Answer:
     """Says why a request failed in our own words, since a library's may quote its headers."""
     cause, may_pass = getattr(error, "os_error", error), False
-    where = f"{error.host}:{error.port}" if isinstance(error, aiohttp.ClientConnectorError) else ""
     if isinstance(cause, _PrivateAddress):
         return Answer(url, unchecked=PRIVATE)
-    if isinstance(error, TimeoutError):
-        return Answer(url, unchecked=TIMED_OUT, may_pass=True)
     if isinstance(error, Unusable):
         reason = str(error)
     elif isinstance(cause, ssl.SSLCertVerificationError):
-        fault = _CERTIFICATE_FAULTS.get(cause.verify_code, f"was refused: {cause.verify_message}")
-        reason = f"the TLS certificate of {origin_of(url).host} {fault}"
+        reason = f"the TLS certificate of {origin_of(url).host} was refused: {cause.verify_message}"
+        reason += "" if cause.verify_code in _NO_MATTER_OF_TRUST else _HOW_TO_TRUST
     elif isinstance(cause, ssl.SSLError):
-        reason = f"the TLS handshake with {where or 'the server'} failed"
-    elif isinstance(error, aiohttp.ClientProxyConnectionError):
-        reason = "the proxy could not be reached"
-    elif isinstance(error, aiohttp.ClientHttpProxyError):
-        reason = f"the proxy would not connect us (HTTP {error.status})"
+        reason = "the TLS handshake failed"
+    elif isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+        reason = "the proxy did not connect us"
     elif isinstance(error, aiohttp.ClientConnectorDNSError):
         reason = f"the name {error.host} was not found"
     elif isinstance(error, ValueError):
         reason = "the URL, or the proxy's, cannot be requested"
-    elif "too many headers" in str(error).lower():
-        reason = f"the reply has more than {_MAX_HEADERS:,} headers"
-    elif where:
-        is_refused = isinstance(cause, ConnectionRefusedError)
-        reason = f"the connection to {where} {'was refused' if is_refused else 'failed'}"
-        may_pass = True
+    elif isinstance(error, TimeoutError):
+        reason, may_pass = "the request timed out", True
+    elif isinstance(error, aiohttp.ClientConnectorError):
+        outcome = "was refused" if isinstance(cause, ConnectionRefusedError) else "failed"
+        reason, may_pass = f"the connection to {error.host}:{error.port} {outcome}", True
     elif isinstance(error, OSError | aiohttp.ServerDisconnectedError):
         reason, may_pass = "the server closed or reset the connection", True
     else:
-        reason, may_pass = "the reply was cut off or was not valid HTTP", True
+        reason, may_pass = "the reply was cut off or corrupt", True
     return Answer(url, unchecked=Unchecked(Why.REFUSED, reason), may_pass=may_pass)

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
 
 import click
@@ -14,9 +13,9 @@ from sitemaplint.cli import output
 from sitemaplint.cli.parameters import DECLARED, QUOTING, Command, parameters, parsed
 from sitemaplint.engine.run import run
 from sitemaplint.engine.secrets import Secrets
-from sitemaplint.engine.targets import Target, is_url
+from sitemaplint.engine.targets import Target, is_url, name_of
 from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.model.findings import Fix
+from sitemaplint.model.findings import Fix, grouped
 from sitemaplint.model.limits import MAX_BYTES
 from sitemaplint.model.report import Report
 from sitemaplint.model.version import VERSION
@@ -88,12 +87,15 @@ def _information(words: Values) -> str | None:
     return f"sitemaplint {VERSION}\n" if "version" in words else None
 
 
-def _lint(values: Values, given: Values, root: str, files: list[output.ReportFile]) -> Report:
+def _lint(values: Values, given: Values, root: str, files: output.ReportFiles) -> Report:
     patterns = dict.fromkeys(values.get("targets", ()))
     values["targets"] = names = [name for pattern in patterns for name in _expand_glob(pattern)]
     settings = _settings(values, root)
     values["selected"] = settings.chosen if any(values.get("select", ())) else frozenset()
-    output.check_destinations(files, values)
+    if files or settings.write_baseline:  # before the run, so that a slip costs no crawl
+        from sitemaplint.cli.overwrite import check_outputs
+
+        check_outputs(files, values)
     targets = _targets(names, values.get("stdin_filename"), settings)
     if not given.get("config"):
         settings = settings._replace(nearer=_nearer_settings(targets, values, given))
@@ -111,11 +113,11 @@ def _failure(error: Exception, values: Values) -> str:
     return secrets.scrub(f"internal error, please report it with the file: {error!r}")
 
 
-def _report_file(text: str) -> output.ReportFile:
+def _report_file(text: str) -> tuple[str, str]:
     format, _, path = text.partition("=")
     if not path:
         raise SitemaplintError(f'--report takes FORMAT=FILE, such as sarif=out.sarif, not "{text}"')
-    return output.ReportFile(format=parsed("format", format), path=path)
+    return parsed("format", format), path
 
 
 def _with_precedence(configured: Values, given: Values) -> Values:
@@ -136,7 +138,7 @@ def _settings(values: Values, root: str) -> Settings:
     repairs = "fix" in values or "diff" in values
     if "unsafe_fixes" in values and not repairs:
         raise SitemaplintError("--unsafe-fixes needs --fix or --diff")
-    formats = {values.get("format"), *(_report_file(it).format for it in values.get("report", ()))}
+    formats = {values.get("format"), *(_report_file(it)[0] for it in values.get("report", ()))}
     return resolve({name: values[name] for name in values if name in OPTIONS}, root)._replace(
         fix=(Fix.UNSAFE if "unsafe_fixes" in values else Fix.SAFE) if repairs else None,
         diff="diff" in values,
@@ -151,26 +153,17 @@ def _nearer_settings(
 ) -> dict[str, Settings]:
     """The settings of each target that has a nearer configuration. Equal ones are one object."""
     local = {name for name, (_, option) in OPTIONS.items() if option.per_target}
-
-    @cache
-    def settings_in(folder: str) -> Settings | None:
-        config = nearer_config(folder, DECLARED)
-        if config is None:
-            return None
-        replaced = local - {"fail_on"}  # a run is no laxer for a file that is silent on it
-        configured = {name: value for name, value in values.items() if name not in replaced}
-        configured |= {name: value for name, value in config.values.items() if name in local}
-        return by_root.setdefault(
-            config.root, _settings(_with_precedence(configured, given), config.root)
-        )
-
+    replaced = local - {"fail_on"}  # a run is no laxer for a file that is silent on it
+    inherited = {name: values[name] for name in values.keys() - replaced}
+    names = filter(is_on_disk, map(name_of, targets))
+    nearer: dict[str, Settings] = {}
     by_root: dict[str, Settings] = {}
-    names = (target if isinstance(target, str) else target.name for target in targets)
-    return {
-        name: settings
-        for name in filter(is_on_disk, names)
-        if (settings := settings_in(os.path.dirname(os.path.abspath(name))))
-    }
+    for folder, inside in grouped(names, lambda it: os.path.dirname(os.path.abspath(it))).items():
+        if config := nearer_config(folder, DECLARED):
+            own = {name: config.values[name] for name in config.values.keys() & local}
+            settings = _settings(_with_precedence(inherited | own, given), config.root)
+            nearer |= dict.fromkeys(inside, by_root.setdefault(config.root, settings))
+    return nearer
 
 
 def _expand_glob(name: str) -> list[str]:

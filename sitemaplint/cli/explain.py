@@ -3,15 +3,17 @@
 import re
 import textwrap
 import tomllib
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 from sitemaplint.formats.manual import as_text
 from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.settings.registry import all_rules, expand
-from sitemaplint.wording import nearest, unknown
+from sitemaplint.model.findings import grouped
+from sitemaplint.settings.registry import all_rules, expand, selectors
+
+Entry = dict[str, Any]
+"""What we can say about a message, with the keys of `search_console.toml`."""
 
 _MOST_IN_FULL = 3
 _NEXT_STEP = "Lint your sitemap to see which applies; --explain RULE gives the reason."
@@ -25,27 +27,11 @@ def rule_list(names: Iterable[str] = ()) -> str:
     )
 
 
-class _Answer(NamedTuple):
-    """What we can say about a Search Console message."""
-
-    rules: Sequence[str] = ()
-    message: str = ""
-    advice: str = ""
-    is_beyond_linters: bool = False
-
-
 def explanation(query: str) -> str:
     """Explains a rule, the rules with a prefix, or a Search Console message."""
-    rules = all_rules()
-    answers = _answers_to(query) if _plain(query) else []
-    if not answers:
-        if " " in query.strip():
-            raise SitemaplintError(
-                f'no rule names the message "{query}"; --list-rules shows them all'
-            )
-        raise unknown("rule", query, rules)
-    parts = [_advice(answer) for answer in answers if answer.advice]
-    names = sorted({name for answer in answers for name in answer.rules})
+    rules, entries = all_rules(), _entries_for(query)
+    parts = [_advice(entry) for entry in entries if "advice" in entry]
+    names = sorted({name for entry in entries for name in entry.get("rules", ())})
     if len(names) > _MOST_IN_FULL:
         parts.append(f'{len(names)} rules match "{query}":\n\n{rule_list(names)}\n{_NEXT_STEP}\n')
     else:
@@ -53,36 +39,31 @@ def explanation(query: str) -> str:
     return "\n\n".join(parts)
 
 
-def _advice(answer: _Answer) -> str:
-    opening = "No linter can foresee this message. " if answer.is_beyond_linters else ""
-    text = textwrap.fill(opening + answer.advice, 88, break_on_hyphens=False)
-    return f'"{answer.message}"\n\n{text}\n'
+def _advice(entry: Entry) -> str:
+    opening = "No linter can foresee this message. " if entry.get("is_beyond_linters") else ""
+    text = textwrap.fill(opening + entry["advice"], 88, break_on_hyphens=False)
+    return f'"{entry["message"]}"\n\n{text}\n'
 
 
-def _answers_to(query: str) -> list[_Answer]:
+def _entries_for(query: str) -> list[Entry]:
     if query in all_rules():
-        return [_Answer(rules=[query])]
-    messages, wanted = _messages(), _plain(query)
-    if wanted in messages:
-        return messages[wanted]
-    with suppress(SitemaplintError):
-        return [_Answer(rules=sorted(expand([query])))]
-    near = [message for message in messages if wanted in message or message in wanted]
-    if not near and " " in query and (likeliest := nearest(wanted, messages, cutoff=0.8)):
-        near = [likeliest]
-    return [answer for message in near for answer in messages[message]]
+        return [{"rules": [query]}]
+    wanted, known = _plain(query), grouped(_entries(), lambda entry: _plain(entry["message"]))
+    near = [it for it in known if wanted and (wanted in it or it in wanted)]
+    if query in selectors() or not (near or " " in query):
+        return [{"rules": expand([query])}]
+    if not near:
+        raise SitemaplintError(f'no rule names the message "{query}"; --list-rules shows them all')
+    return known.get(wanted) or [entry for message in near for entry in known[message]]
 
 
-def _messages() -> dict[str, list[_Answer]]:
-    messages: dict[str, list[_Answer]] = {}
+def _entries() -> Iterator[Entry]:
+    """One for each Search Console message in a rule's docstring or in the table."""
     for name, rule in all_rules().items():
-        for message in rule.explanation.search_console:
-            messages.setdefault(_plain(message), []).append(_Answer(rules=[name]))
+        yield from ({"message": it, "rules": [name]} for it in rule.explanation.search_console)
     table = Path(__file__).with_name("search_console.toml").read_text("utf-8")
     for entry in tomllib.loads(table)["entry"]:
-        for message in entry.pop("messages"):
-            messages.setdefault(_plain(message), []).append(_Answer(message=message, **entry))
-    return messages
+        yield from ({"message": message, **entry} for message in entry["messages"])
 
 
 def _plain(message: str) -> str:

@@ -6,11 +6,10 @@ import sys
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
 import click
 
-from sitemaplint.fix.atomic import write_atomically
 from sitemaplint.formats import Style, render
 from sitemaplint.formats.escape import printable
 from sitemaplint.model.errors import SitemaplintError
@@ -19,10 +18,8 @@ from sitemaplint.model.report import Report
 _SECONDS_BEFORE_PROGRESS = 0.7
 _FOR_A_TERMINAL = ("text", "concise")
 
-
-class ReportFile(NamedTuple):
-    format: str
-    path: str
+ReportFiles = list[tuple[str, str]]
+"""The format and the path of each `--report`."""
 
 
 def write(content: str | bytes, *, to_stderr: bool = False) -> None:
@@ -50,27 +47,15 @@ def complain(message: str) -> None:
         write(f"sitemaplint: {printable(message)}\n", to_stderr=True)
 
 
-def check_destinations(files: list[ReportFile], values: Mapping[str, Any]) -> None:
-    """Before the run, so that a slip costs no crawl and repairs nothing."""
-    baseline = values.get("write_baseline")
-    if files or baseline:
-        from sitemaplint.cli.overwrite import check_baseline, check_report
-
-        if baseline:
-            check_baseline(baseline, values)
-        for file in files:
-            check_report(file.format, file.path, values)
-
-
-def deliver(report: Report, files: list[ReportFile], values: Mapping[str, Any]) -> None:
+def deliver(report: Report, files: ReportFiles, values: Mapping[str, Any]) -> None:
     """Writes every report. Under `--diff` the patch goes to stdout, and the report to stderr."""
     format, diff = values.get("format", "text"), "diff" in values
     style = Style(
         show_all=bool(values.get("show_all")), selected=values.get("selected", frozenset())
     )
-    for file in files:
-        if not _would_lose_a_run(report, file.path, values):
-            _save(report, file, style, values)
+    for file_format, path in files:
+        if not _would_lose_a_run(report, path, values):
+            _save(report, file_format, path, style, values)
     if format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _append_summary(report, summary)
     if diff:
@@ -104,14 +89,15 @@ def _would_lose_a_run(report: Report, path: str, values: Mapping[str, Any]) -> b
     return True
 
 
-def _save(report: Report, file: ReportFile, style: Style, values: Mapping[str, Any]) -> None:
+def _save(report: Report, format: str, path: str, style: Style, values: Mapping[str, Any]) -> None:
     from sitemaplint.cli.overwrite import check_report
+    from sitemaplint.fix.atomic import write_atomically
 
     try:
-        check_report(file.format, file.path, values)
+        check_report(format, path, values)
         with suppress(OSError):  # the write then fails, and says why
-            os.makedirs(os.path.dirname(file.path), exist_ok=True)
-        write_atomically(file.path, _encoded(file.format, report, style))
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+        write_atomically(path, _encoded(format, report, style))
     except SitemaplintError as error:
         if str(error) not in report.failures:
             report.failures.append(str(error))
@@ -160,21 +146,16 @@ class ProgressBar:
         if total < 2 or time.monotonic() < self._due:
             return
         if self._stage != (unit, total):
-            import shutil
+            from shutil import get_terminal_size
 
             from tqdm import tqdm
 
             self.close()
             tqdm.monitor_interval = 0  # no thread, since we may fork later
             self._stage = unit, total
-            width = shutil.get_terminal_size().columns - 4  # or the "^C" of Ctrl-C would wrap it
+            width = get_terminal_size().columns - 4  # or the "^C" of Ctrl-C would wrap it
             self._bar = tqdm(
-                ncols=width,
-                desc=f"Checking {unit}",
-                total=total,
-                initial=done,
-                unit=f" {unit}",
-                leave=False,
+                desc=f"Checking {unit}", total=total, initial=done, ncols=width, leave=False
             )
         self._bar.update(done - self._bar.n)
 

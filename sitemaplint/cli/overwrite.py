@@ -31,8 +31,12 @@ _BASELINE = (
 )
 
 
-def check_baseline(path: str, values: Mapping[str, Any]) -> None:
-    """Raises unless `--write-baseline` may write there. `values` are the run's options."""
+def check_outputs(reports: list[tuple[str, str]], values: Mapping[str, Any]) -> None:
+    """Raises unless each report and the baseline may be written. `values` are the run's options."""
+    for format, path in reports:
+        check_report(format, path, values)
+    if not (path := values.get("write_baseline", "")):
+        return
     hint = "--write-baseline takes a JSON file to write"
     text = _content(path, values)
     if text and not re.match(_BASELINE, text, re.DOTALL):

@@ -7,7 +7,6 @@ from operator import attrgetter
 from sitemaplint.engine.lint import Result
 from sitemaplint.engine.secrets import Secrets
 from sitemaplint.engine.targets import Target
-from sitemaplint.fix.atomic import write_atomically
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Finding, Place, Severity
 from sitemaplint.model.limits import MAX_FINDINGS
@@ -85,14 +84,10 @@ class Collector:
                     self._counts[path][finding.rule, finding.severity] -= 1
                     self._counts[path][finding.rule, Severity.ERROR] += 1
 
-    def finish(self, order: dict[str, int], rules_run: frozenset[str]) -> None:
-        """`order` gives the place of each named file; a child follows the file before it."""
+    def finish(self, rules_run: frozenset[str]) -> None:
         report = self._report
-        rank, ranks = -1, {}
-        for path in self._findings:
-            rank = ranks[path] = order.get(path, rank)
-        for path in sorted(self._findings, key=ranks.__getitem__):
-            report.findings += self._findings[path]
+        for path, findings in self._findings.items():
+            report.findings += findings
             report.counts.update(+self._counts[path])
             if file := self._files.get(path):
                 read = file.digest
@@ -106,6 +101,8 @@ class Collector:
                 report.stale_in_baseline = self._baseline.stale(rules_run)
 
     def _write_baseline(self, path: str, text: str) -> None:
+        from sitemaplint.fix.atomic import write_atomically
+
         report = self._report
         try:
             if report.failures:

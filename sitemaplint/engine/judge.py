@@ -1,7 +1,6 @@
 """Runs the rules about one file, and guards the run against those of third parties."""
 
 import os
-from collections.abc import Container
 from typing import Any
 
 from sitemaplint.model.errors import SitemaplintError
@@ -24,7 +23,10 @@ def file_hits(
     sitemap, review = reading.sitemap, Review(reading=reading, hits=[])
     faults = grouped(reading.faults, lambda fault: fault.rule.name)
     found: list[tuple[Rule, list[Hit] | list[Fault]]] = []
-    for rule in _rules_to_run(settings.rules):
+    for rule in first_rules().values():
+        # Our own run even if they are ignored, or a fallback rule would report their faults.
+        if rule.is_site_rule or not (rule.is_built_in or rule.name in settings.rules):
+            continue
         try:
             hits = run_rule(rule, review if rule.is_fallback else sitemap, sitemap.source.name)
             if not rule.is_built_in:
@@ -41,17 +43,6 @@ def file_hits(
         if rule.name in settings.rules:
             found.append((rule, own))
     return found
-
-
-def _rules_to_run(selected: Container[str]) -> list[Rule]:
-    """Ignored rules run too where a fallback rule would otherwise report their faults."""
-    rules = [rule for rule in first_rules().values() if not rule.is_site_rule]
-    has_fallback = any(rule.is_fallback and rule.name in selected for rule in rules)
-    return [
-        rule
-        for rule in rules
-        if rule.name in selected or (rule.is_built_in and (has_fallback or rule.breaks_file))
-    ]
 
 
 def severity_of(rule: Rule, found: Hit | Fault, profile: Profile) -> Severity:

@@ -11,7 +11,7 @@ from sitemaplint.engine.collector import Collector
 from sitemaplint.engine.follow import Follower
 from sitemaplint.engine.job import Job
 from sitemaplint.engine.secrets import Secrets, scrub_report
-from sitemaplint.engine.targets import Target, Targets, name_of
+from sitemaplint.engine.targets import Target, Targets
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Report, SiteSummary
 from sitemaplint.settings.options import Settings
@@ -101,8 +101,7 @@ class _Run:
         chosen = {name for job in jobs for name in job.settings.chosen}
         if chosen and rules_run and rules_run.isdisjoint(chosen) and not report.interrupted:
             report.failures.append(_NOTHING_RAN)
-        order = {name_of(target): rank for rank, target in reversed(list(enumerate(self._named)))}
-        self._collector.finish(order, frozenset(rules_run))
+        self._collector.finish(frozenset(rules_run))
         report.other_records += sites.unreached_records() if sites else ()
         if report.findings:
             from sitemaplint.engine.problems import problems_of

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import stat
 from contextlib import suppress
 
@@ -14,14 +13,12 @@ class Changed(Exception):
 
 
 def is_stream(path: str) -> bool:
-    """Whether it is a device, a pipe, or a file that the shell has opened for us."""
+    """Whether it is a device, a pipe, or the file that our own output goes to."""
     is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
     return is_special or _descriptor(path) is not None
 
 
 def _descriptor(path: str) -> int | None:
-    if numbered := re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", path):
-        return int(numbered[1])
     for descriptor in (1, 2):
         with suppress(OSError):
             status = os.stat(path)  # on Windows, every device has the number 0

@@ -22,9 +22,6 @@ class Ignores:
         self._url_rules = {rule for rules in self._by_url for rule in rules}
         self._wildcards = Wildcards(list(by_url))
 
-    def __bool__(self) -> bool:
-        return bool(self._by_file or self._by_url)
-
     def test_for(self, path: str) -> Callable[[Finding], bool]:
         """Says whether a finding in this file is ignored."""
         name = relative_name(path, self._root)

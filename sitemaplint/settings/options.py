@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Fix, Severity
@@ -29,12 +29,14 @@ from sitemaplint.settings.declare import (
     checked,
     declared_in,
 )
-from sitemaplint.settings.ignores import Ignores
 from sitemaplint.settings.profiles import PROFILES, combined
 from sitemaplint.settings.registry import all_rules, comma_separated, expand, first_rules, selectors
 from sitemaplint.urls.identity import folder_of
 from sitemaplint.urls.origin import split_url
 from sitemaplint.wording import one_of, unknown
+
+if TYPE_CHECKING:
+    from sitemaplint.settings.ignores import Ignores
 
 FAIL_LEVELS = ("error", "warning", "note", "never")
 LIMITS = ("max-bytes", "max-urls", "max-sitemaps", "max-url-length")
@@ -114,7 +116,6 @@ class Settings(NamedTuple):
     chosen: frozenset[str]
     """The rules that select and ignore leave, without those that always run. Empty with neither."""
     profile: Profile
-    ignores: Ignores
     now: datetime
     fail_on: Severity | None
     base_url: str | None
@@ -123,6 +124,7 @@ class Settings(NamedTuple):
     headers: dict[str, str]
     samples_by_default: bool = True
     """Without `check_urls`, a site's address has a sample of its pages checked."""
+    ignores: "Ignores | None" = None
     host: str | None = None
     baseline: str | None = None
     previous: str | None = None
@@ -166,9 +168,6 @@ def resolve(options: Mapping[str, Any], root: str = ".") -> Settings:
         "rules": chosen | _fatal_rules(ignored) if chosen else _EveryRule(),
         "chosen": chosen,
         "profile": _profile(values),
-        "ignores": Ignores(
-            root, values.get("per_file_ignores", {}), values.get("per_url_ignores", {})
-        ),
         "now": values.get("now", datetime.now(UTC)).astimezone(UTC),
         "fail_on": None if fail_on == "never" else Severity(fail_on),
         "base_url": _base_url(values.get("base_url")),
@@ -178,6 +177,11 @@ def resolve(options: Mapping[str, Any], root: str = ".") -> Settings:
         "samples_by_default": "check_urls" not in values,
         "headers": dict(map(_header, values.get("header", ()))),
     }
+    by_file, by_url = values.get("per_file_ignores", {}), values.get("per_url_ignores", {})
+    if by_file or by_url:
+        from sitemaplint.settings.ignores import Ignores
+
+        derived["ignores"] = Ignores(root, by_file, by_url)
     return Settings(**{name: values[name] for name in values.keys() & Settings._fields} | derived)
 
 
@@ -213,15 +217,12 @@ def _base_url(url: str | None) -> str | None:
     if url is None:
         return None
     origin, tail = split_url(url.strip())
-    if "@" in url:  # what stands before it may be a password, however it is spelt
-        url = "***@" + url.rpartition("@")[2]
     if origin.scheme not in ("http", "https") or not origin.host or "?" in tail or "#" in tail:
-        raise SitemaplintError(
-            f'base URL "{url}" must be like https://acme.net/ or https://acme.net/docs/'
-        )
+        # It is not repeated, since it may hold a password.
+        raise SitemaplintError("the base URL must be like https://acme.net/ or https://acme.net/a/")
     if tail.endswith((".xml", ".gz", ".txt")):
         folder = folder_of(origin.key + tail)
-        raise SitemaplintError(f'base URL "{url}" names a file; give its folder, {folder}')
+        raise SitemaplintError(f"the base URL names a file; give its folder, {folder}")
     return origin.key + tail.removesuffix("/") + "/"
 
 

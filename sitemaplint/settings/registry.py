@@ -3,63 +3,39 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.rule import Rule
+from sitemaplint.read import faults
 from sitemaplint.wording import unknown
 
 ENTRY_POINT_GROUP = "sitemaplint.rules"
-_FILE_RULE_MODULES = (
-    "read.faults",
-    "rules.characters",
-    "rules.dates",
-    "rules.duplicates",
-    "rules.hints",
-    "rules.hreflang",
-    "rules.limits",
-    "rules.media",
-    "rules.news",
-    "rules.not_pages",
-    "rules.origins",
-    "rules.paths",
-    "rules.robots",
-    "rules.schema",
-)
-_SITE_RULE_MODULES = (
-    "rules.site.across_files",
-    "rules.site.address",
-    "rules.site.alternates",
-    "rules.site.canonicals",
-    "rules.site.hosts",
-    "rules.site.lastmod",
-    "rules.site.media",
-    "rules.site.pages",
-    "rules.site.previous",
-    "rules.site.redirects",
-    "rules.site.robots",
-    "rules.site.scope",
-    "rules.site.sitemaps",
-    "rules.site.unlisted",
-)
 
 
 @cache
 def all_rules() -> dict[str, Rule]:
     """By name, in the order in which they run."""
-    return _by_name([*_built_in(*_FILE_RULE_MODULES, *_SITE_RULE_MODULES), *_plug_in_rules()])
+    return _by_name([*_file_rules(), *_rules_under("sitemaplint.rules.site"), *_plug_in_rules()])
 
 
 @cache
 def first_rules() -> dict[str, Rule]:
     """At least those that run on each file. Site rules take long to load, so they may be absent."""
-    return all_rules() if _may_have_plug_ins() else _by_name(_built_in(*_FILE_RULE_MODULES))
+    return all_rules() if _may_have_plug_ins() else _by_name(_file_rules())
 
 
-def _built_in(*modules: str) -> list[Rule]:
-    return [rule for name in modules for rule in _rules_in(import_module(f"sitemaplint.{name}"))]
+def _file_rules() -> list[Rule]:
+    return _rules_in(faults) + _rules_under("sitemaplint.rules")
+
+
+def _rules_under(package: str) -> list[Rule]:
+    files = os.listdir(import_module(package).__path__[0])
+    names = [f"{package}.{it[:-3]}" for it in files if it[0].isalpha() and it.endswith(".py")]
+    return [rule for name in names for rule in _rules_in(import_module(name))]
 
 
 def _by_name(found: list[Rule]) -> dict[str, Rule]:
@@ -99,19 +75,16 @@ def _plug_in_rules() -> Iterator[Rule]:
 
 def _may_have_plug_ins() -> bool:
     """A look at the metadata files, since importing `importlib.metadata` costs half a small run."""
-    for folder in sys.path:
+    for folder in (entry or os.curdir for entry in sys.path):
         try:
-            names = os.listdir(folder or ".")
+            names = os.listdir(folder)
         except OSError:
             continue
         for name in names:
             if name.endswith((".dist-info", ".egg-info")):
-                try:
-                    with open(os.path.join(folder, name, "entry_points.txt"), "rb") as file:
-                        if ENTRY_POINT_GROUP.encode() in file.read():
-                            return True
-                except OSError:
-                    continue
+                with suppress(OSError), open(f"{folder}/{name}/entry_points.txt", "rb") as file:
+                    if ENTRY_POINT_GROUP.encode() in file.read():
+                        return True
     return False
 
 

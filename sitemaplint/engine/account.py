@@ -216,7 +216,7 @@ def with_diagnosis(record: UrlRecord, diagnosis: "Diagnosis", now: datetime) -> 
         indexable=diagnosis.is_indexable,
         obstacle=diagnosis.obstacle,
         indexed_as=diagnosis.indexed_as,
-        content=visit.page.fingerprint if diagnosis.has_page else None,
+        content=diagnosis.fingerprint,
         checked=now,
         unchecked=None,
     )

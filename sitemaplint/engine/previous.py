@@ -10,20 +10,23 @@ from sitemaplint.engine.account import Ledger, with_diagnosis
 from sitemaplint.engine.follow import Follower
 from sitemaplint.engine.targets import Target, Targets, is_url
 from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.model.kind import Kind
 from sitemaplint.model.report import Change, Fate, Report, UrlRecord
 from sitemaplint.model.visit import Why
 from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
 from sitemaplint.read.table import is_same_date, read_table
 from sitemaplint.settings.options import Settings
-from sitemaplint.site import history
 from sitemaplint.site.diagnosis import Diagnosis
 from sitemaplint.site.discovery import Discovery
 from sitemaplint.site.files import DeadEnd, SiteFile, listed_lastmods, listed_urls, page_lists, role
 from sitemaplint.site.finders import Finder, child_urls
-from sitemaplint.site.history import Previous
-from sitemaplint.site.losses import losses_of
+from sitemaplint.site.history import (
+    MOST_FETCHED,
+    Previous,
+    comparison_of,
+    lastmods_of,
+    urls_by_site,
+)
 from sitemaplint.site.site import Site
 from sitemaplint.site.tour import Plan
 from sitemaplint.site.unlisted import crawl
@@ -31,6 +34,7 @@ from sitemaplint.site.visitor import Progress, Visitor
 from sitemaplint.urls.origin import origin_of
 from sitemaplint.wording import counted
 
+_NO_URLS = "it leads to no URLs that we can read"
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".numbers", ".zip")
 _SEVERAL_CELLS = r"(?im)^(?!\W*https?://|#|[-\w]+:).*[,;]|\S\t+\S"
 
@@ -53,20 +57,20 @@ def read_previous(
         headers=settings.headers if is_same_site else {},
     )
     try:
-        if _is_table(target):
-            records, is_report, is_whole = read_table(target)
-            lastmods = {url: record.lastmod or "" for url, record in records.items()}
-            previous = Previous(lastmods, [], records, is_whole=is_whole, is_report=is_report)
-        else:
-            previous = _deploy(target, quiet, failures, progress)
+        is_table = _is_table(target)
+        previous = _table(target) if is_table else _deploy(target, quiet, failures, progress)
     except SitemaplintError as error:
         failures.append(str(error))
-    if previous and not (previous.lastmods or any(it.urls for it in page_lists(previous.files))):
-        previous = None
-    if not (previous or failures):
-        failures.append("it leads to no URLs that we can read")
     report.failures += [f"--previous: {failure}" for failure in failures]
     return previous
+
+
+def _table(path: str) -> Previous:
+    records, is_report, is_whole = read_table(path)
+    if not records:
+        raise SitemaplintError(_NO_URLS)
+    lastmods = {url: record.lastmod or "" for url, record in records.items()}
+    return Previous(lastmods, [], records, is_whole=is_whole, is_report=is_report)
 
 
 def _is_table(target: str) -> bool:
@@ -84,19 +88,19 @@ def _deploy(target: str, settings: Settings, failures: list[str], progress: Prog
         follower.run(finder, settings, lambda _: (listed_urls, listed_lastmods, role))
         found = finder.found
     failures += _failed_sitemaps(found)
+    if not any(file.urls for file in page_lists(found.files)):
+        raise SitemaplintError(_NO_URLS)
     # A news sitemap drops its articles after two days by design.
     lasting = [file for file in page_lists(found.files) if file.fact(role) != "news"]
+    children = (child for file in found.files for child in file.children)
+    lacks_child = any(isinstance(child, DeadEnd) for child in children)
     return Previous(
-        history.lastmods_of(lasting),
+        lastmods_of(lasting),
         found.files,
         records=_pages(found, settings, progress) if found.folder else {},
         fetch=partial(_fetch, target, found.files, settings, progress) if is_url(target) else None,
-        is_whole=not any(file.is_partial or _lacks_child(file) for file in found.files),
+        is_whole=not lacks_child and all(file.digest.complete for file in found.files),
     )
-
-
-def _lacks_child(file: SiteFile) -> bool:
-    return file.kind is Kind.INDEX and any(isinstance(it, DeadEnd) for it in file.children)
 
 
 def _finder(targets: Targets) -> Finder:
@@ -138,10 +142,7 @@ def _pages(
 
 
 def read_resumed(path: str) -> dict[str, UrlRecord]:
-    try:
-        table = read_table(path)
-    except SitemaplintError as error:
-        raise SitemaplintError(f"--resume: {error}") from None
+    table = read_table(path)
     if not table.is_report:
         raise SitemaplintError(f"--resume takes a CSV report of ours; pass {path} to --previous")
     return table.records
@@ -153,7 +154,7 @@ def with_history(
     """A row is taken over if it was sound, and is still listed with the same `<lastmod>`."""
     sound = {
         url: record
-        for url, lastmod in history.lastmods_of(page_lists(found.files) if resumed else []).items()
+        for url, lastmod in lastmods_of(page_lists(found.files) if resumed else []).items()
         if (record := resumed.get(url)) and record.indexable and not record.rules
         if is_same_date(record.lastmod or "", lastmod)
     }
@@ -170,50 +171,53 @@ def with_history(
 
 
 def changes_in(site: Site, ledger: Ledger) -> dict[str, Change]:
-    losses = losses_of(site)
-    if losses.is_table:
+    compared = comparison_of(site)
+    if compared.previous.is_table:
         return {}
-    changes = dict.fromkeys(losses.edits.edited, Change.EDITED)
-    for url, old in losses.pairs.items() if losses.previous.records else ():
-        record, is_indexable = losses.previous.records.get(old), ledger.is_indexable(url)
-        if record and {record.indexable, is_indexable} == {True, False}:
-            changes[url] = Change.RECOVERED if is_indexable else Change.BROKEN
-    changes |= dict.fromkeys(losses.added, Change.ADDED)
-    return changes | dict.fromkeys(() if losses.is_partial else losses.unlisted, Change.REMOVED)
+    changes = dict.fromkeys(compared.edits.edited, Change.EDITED)
+    for url, was, is_now in _states(site, ledger):
+        if {was, is_now} == {True, False}:
+            changes[url] = Change.RECOVERED if is_now else Change.BROKEN
+    changes |= dict.fromkeys(compared.added, Change.ADDED)
+    return changes | dict.fromkeys(() if compared.is_partial else compared.unlisted, Change.REMOVED)
+
+
+def _states(site: Site, ledger: Ledger) -> Iterator[tuple[str, bool | None, bool | None]]:
+    """Each URL that both deploys list, and whether it could be indexed in each."""
+    compared = comparison_of(site)
+    for url, old in compared.pairs.items() if compared.previous.records else ():
+        if ledger.is_listed(url) and (record := compared.previous.records.get(old)):
+            yield url, record.indexable, ledger.is_indexable(url)
 
 
 def not_compared(site: Site, ledger: Ledger) -> Iterator[str]:
     """A clause for each way in which the comparison falls short."""
-    losses = losses_of(site)
-    previous, unlisted = losses.previous, counted(len(losses.unlisted), "URL")
+    compared = comparison_of(site)
+    previous, unlisted = compared.previous, counted(len(compared.unlisted), "URL")
     if not previous.is_whole:
         yield "--previous is not complete, so what it lacks was not compared, and counts as added"
-    if not losses.before:
+    if not compared.before:
         yield "--previous has no URL of this site, so nothing was compared"
-    if others := [url for url in history.urls_of_other_sites(site) if not ledger.is_listed(url)]:
+    others = urls_by_site(site).get(None, []) if site is site.peers[0] else []
+    if others := [url for url in others if not (origin_of(url).fault or ledger.is_listed(url))]:
         yield f"{counted(len(others), 'URL')} of --previous on other sites, such as {others[0]}"
-    if losses.is_partial and losses.unlisted:
+    if compared.is_partial and compared.unlisted:
         yield f"{unlisted} of --previous may still be listed, in a sitemap that was not checked"
-    elif unknown := sum(lost.fate is Fate.UNKNOWN for lost in losses.urls):
+    elif unknown := sum(lost.fate is Fate.UNKNOWN for lost in compared.lost):
         hint = "" if site.has_tour and not site.tour.plan.sample else "; --check-urls looks up all"
         yield f"where {counted(unknown, 'unlisted URL')} of --previous may lead{hint}"
-    if count := losses.texts_not_fetched:
+    if previous.fetch and (count := len(compared.dead) - MOST_FETCHED) > 0:
         yield f"whether {counted(count, 'dead page')} moved, since the old text was not fetched"
-    if previous.is_report:
-        pairs = ((url, old) for url, old in losses.pairs.items() if ledger.is_listed(url))
-        states = ((ledger.is_indexable(url), previous.records[old].indexable) for url, old in pairs)
-        if count := sum(None in both for both in states):
-            yield f"the comparison of {counted(count, 'page')} that one of the runs did not check"
+    if previous.is_report and (count := sum(None in both for both in _states(site, ledger))):
+        yield f"the comparison of {counted(count, 'page')} that one of the runs did not check"
 
 
 def unlisted_records(site: Site, ledger: Ledger, is_compared: bool) -> Iterator[UrlRecord]:
     """For the URLs that only `--previous` or `--crawl` led to."""
     crawled = crawl(site).pages if site.has_tour and site.tour.plan.crawls else []
     found: dict[str, Diagnosis | None] = {}
-    if is_compared:
-        losses = losses_of(site)
-        known = losses.unlisted if losses.is_table or not losses.is_partial else []
-        found = {url: losses.diagnoses.get(url) for url in known}
+    if is_compared and ((old := comparison_of(site)).previous.is_table or not old.is_partial):
+        found = {url: old.diagnoses.get(url) for url in old.unlisted}
     for url, diagnosis in (found | {each.url: each for each in crawled}).items():
         change, rules = ledger.changes.get(url), ledger.rules_of(url)
         record = UrlRecord(url, "", None, rules=rules, listed=False, change=change, site=site.name)

@@ -17,8 +17,7 @@ from sitemaplint.rules.site.declare import Need
 from sitemaplint.rules.site.lastmod import dates_verdict
 from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import all_rules
-from sitemaplint.site.history import Previous
-from sitemaplint.site.losses import losses_of
+from sitemaplint.site.history import Previous, comparison_of
 from sitemaplint.site.site import Site
 from sitemaplint.site.tour import DEFAULT_SAMPLE, Plan
 from sitemaplint.site.visitor import Progress, Visitor
@@ -124,10 +123,10 @@ class SiteChecks:
             self._collector.add(where, findings)
         if site.previous is not None and not report.interrupted:
             with self._interruptible():
-                losses = losses_of(site)
-                report.previous_urls += len(losses.before)
-                report.previous_is_table = losses.is_table
-                report.lost = [*(report.lost or ()), *losses.urls]
+                compared = comparison_of(site)
+                report.previous_urls += len(compared.before)
+                report.previous_is_table = compared.previous.is_table
+                report.lost = [*(report.lost or ()), *compared.lost]
                 self._compared.add(site)
 
     def completed(self, summary: SiteSummary, job: Job, ledger: Ledger) -> SiteSummary:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 from itertools import chain, islice
 from json import detect_encoding
 from sys import intern
@@ -20,8 +20,6 @@ _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .zip; .xls
 _LINES_TRIED = 200
 _ESCAPE = re.compile(r"(?:^|(?<=;))'(?=[\s\"]*[-=+@])|\\x([0-9a-f]{2})|\\u([0-9a-f]{4})")
 _OBSTACLES = {obstacle.value: obstacle for obstacle in Obstacle}
-_MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
-_MONTHS = {name: str(number) for number, name in enumerate(_MONTH_NAMES.split(), 1)}
 _is_fingerprint = re.compile("v[0-9]+-[0-9a-f]+").fullmatch
 _is_url = re.compile(r"(?i)https?://[^\s/]").match
 
@@ -141,14 +139,7 @@ def is_same_date(stored: str, lastmod: str) -> bool | None:
     if re.fullmatch(r"\d{4}-\d\d-\d\d(?:T.*)?", stored):
         with suppress(ValueError):
             return datetime.fromisoformat(stored) == datetime.fromisoformat(lastmod)
-    days = _day(stored), _day(lastmod)
-    return days[0] == days[1] if all(days) else None
-
-
-def _day(text: str) -> list[int] | None:
-    """Its day, month and year, sorted, since a spreadsheet may write them in any order."""
-    if serial := re.fullmatch(r"(\d{5})(?:[.,]\d+)?", text):  # in days, as spreadsheets count
-        text = str(date(1899, 12, 30) + timedelta(int(serial[1])))
-    text = re.sub("[a-z]{3,}", lambda word: _MONTHS.get(word[0][:3], word[0]), text.lower())
-    found = re.match(r"(\d{1,4})[-./, ]+(\d\d?)[-./, ]+(\d{1,4})", text)
-    return sorted(int(number) % 100 for number in found.groups()) if found else None
+    # A spreadsheet writes the day, month and year in any order.
+    days = [re.match(r"(\d{1,4})[-./](\d\d?)[-./](\d{1,4})", date) for date in (stored, lastmod)]
+    parts = [sorted(int(number) % 100 for number in day.groups()) for day in days if day]
+    return parts[0] == parts[1] if all(days) else None

@@ -12,7 +12,7 @@ from sitemaplint.site.bases import is_public
 from sitemaplint.site.servers.server import BOT_WALL
 from sitemaplint.site.tour import SHELL, Tour
 from sitemaplint.urls.identity import path_of, request_key, static_page_key
-from sitemaplint.urls.origin import origin_of
+from sitemaplint.urls.origin import origin_of, tail_of
 
 _LEAST_FOR_A_CATCH_ALL = 3  # pages that redirect to one
 
@@ -60,6 +60,13 @@ class Diagnosis(NamedTuple):
     def has_page(self) -> bool:
         """Whether it leads to a live page of its own."""
         return self.visit.is_alive and self.redirect not in (Redirect.CATCH_ALL, Redirect.BROKEN)
+
+    @property
+    def fingerprint(self) -> str | None:
+        """That of its page, unless the page is a soft 404 or belongs to another path."""
+        visit = self.visit
+        is_own = not visit.hops or is_respelling(tail_of(visit.url), tail_of(visit.final_url))
+        return visit.page.fingerprint if is_own and self.fault is not Obstacle.SOFT_404 else None
 
 
 def is_respelling(one: str, other: str) -> bool:

@@ -115,7 +115,7 @@ def test_dates_against_texts(earlier, edited, redated, expected, verdict):
     report = lint(new, previous=previous, select="previous")
     assert [f"{f.rule.rpartition('-')[2]} {f.severity}" for f in report.findings] == expected
     if verdict:
-        assert report.sites[0].dates.startswith(f"The <lastmod> dates {verdict}: since --previous")
+        assert report.sites[0].dates.startswith(f"The <lastmod> dates {verdict}: on ")
     else:
         assert ("redesign" in report.findings[0].message, report.sites[0].dates) == (True, None)
 
@@ -157,13 +157,10 @@ def test_a_page_that_has_moved(earlier, old, new, severity, help):
     assert help in finding.help
 
 
-@pytest.mark.parametrize(
-    ("target", "expected"), [("/team/", []), ("/tea/", ["previous-redirect-weak warning /about/"])]
-)
-def test_a_moved_page_should_redirect_to_itself(earlier, target, expected):
-    previous = earlier({"/about/": ABOUT} | pages(["/tea/"]))
-    new = deploy("new", {"/team/": ABOUT} | pages(["/tea/"]), _redirects=f"/about/ {target} 301")
-    assert brief(lint(new, previous=previous, host="netlify"), notes=True) == expected
+def test_a_moved_page_with_a_redirect_is_no_finding(earlier):
+    previous = earlier({"/about/": ABOUT})
+    new = deploy("new", {"/team/": ABOUT}, _redirects="/about/ /team/ 301")
+    assert brief(lint(new, previous=previous, host="netlify"), notes=True) == []
 
 
 def test_only_a_hundred_dead_pages_of_a_served_deploy_are_fetched(site):
@@ -176,12 +173,12 @@ def test_only_a_hundred_dead_pages_of_a_served_deploy_are_fetched(site):
     assert report.sites[0].skipped[0].startswith("whether 30 dead pages moved")
 
 
-def test_a_sample_names_a_moved_page_but_cannot_be_sure_of_it(site):
+def test_a_sample_cannot_show_that_a_page_has_moved(site):
     kept = pages(f"/{number}/" for number in range(200))
     site.publish(kept | {"/team/": ABOUT})
     old = deploy("old", kept | {"/about/": ABOUT}, origin=site.url)
     [finding] = lint(site.url, previous=old, select="previous-url-dead").findings[-1:]
-    assert (finding.severity, finding.help) == ("warning", f"it is now at {site.url}/team/")
+    assert (finding.severity, finding.url) == ("warning", f"{site.url}/about/")
 
 
 def test_the_rows_of_a_sitemap_that_nothing_leads_to_are_not_lost_urls():

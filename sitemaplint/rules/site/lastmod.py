@@ -3,30 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
-from enum import Enum
 from typing import NamedTuple
 
 from sitemaplint.model.findings import Hit, Severity, Topic, is_most
-from sitemaplint.read.sitemap import Sitemap
 from sitemaplint.rules.site.declare import Need, site_rule
+from sitemaplint.rules.site.listed import lastmod_rows
 from sitemaplint.rules.w3c_dates import is_full_date
 from sitemaplint.site.files import SiteHit, listed_lastmods
-from sitemaplint.site.losses import losses_of
+from sitemaplint.site.history import comparison_of
 from sitemaplint.site.site import ListedPage, Site, once_per_site
 from sitemaplint.wording import counted
 
 _DAYS_ALLOWED = 2  # for time zones, and for a build on the day after an edit
 _FEWEST_STAMPED = 5  # fewer pages may well have been touched on one day
-
-
-class Trust(Enum):
-    """A verdict on a site's dates. Where two kinds of evidence disagree, the earlier one holds."""
-
-    UNTRUE = "cannot be trusted"
-    STAMPED = "look like the day on which the sitemap was made"
-    MOSTLY_TRUE = "are mostly true"
-    TRUE = "can be trusted"
-    UNCONFIRMED = "could not be confirmed"
 
 
 class DatedPage(NamedTuple):
@@ -56,12 +45,6 @@ def _dated_pages(site: Site) -> list[DatedPage]:
     return found
 
 
-def lastmod_rows(sitemap: Sitemap) -> list[int]:
-    """Returns for each `<loc>` the row of its entry's `<lastmod>`, or -1."""
-    rows = {entry: row for row, entry in enumerate(sitemap.column("lastmod").entries)}
-    return [rows.get(entry, -1) for entry in sitemap.locs.entries]
-
-
 @site_rule(
     "lastmod-stale", Severity.WARNING, Need.PAGES, file_facts=[listed_lastmods], topic=Topic.LASTMOD
 )
@@ -82,55 +65,31 @@ def lastmod_stale(site: Site) -> Iterator[SiteHit]:
             yield file.hit(Hit("lastmod", row, message, suggest=dated.own_date.isoformat()))
 
 
-def dates_verdict(site: Site, *, is_compared: bool = False) -> tuple[str | None, bool]:
+def dates_verdict(site: Site, *, is_compared: bool) -> tuple[str | None, bool]:
     """Says in one sentence whether the dates can be trusted, and returns whether they are wrong."""
-    found = list(filter(None, [_by_own_dates(site), _by_texts(site) if is_compared else None]))
-    if not found:
-        return None, False
-    verdicts, evidence = zip(*found, strict=True)
-    verdict = min(verdicts, key=list(Trust).index)
-    sentence = f"The <lastmod> dates {verdict.value}: {'; '.join(evidence)}."
-    return sentence, verdict in (Trust.UNTRUE, Trust.STAMPED)
-
-
-def _trust(agreeing: int, total: int) -> Trust:
-    if not is_most(agreeing, total):
-        return Trust.UNCONFIRMED
-    return Trust.TRUE if agreeing == total else Trust.MOSTLY_TRUE
-
-
-def _by_texts(site: Site) -> tuple[Trust, str] | None:
-    """Gives a verdict and its evidence, by how the pages have changed since `--previous`."""
-    edits = losses_of(site).edits
-    counts = {
-        "text and date": len(edits.dated_edits),
-        "only the text": len(edits.undated_edits),
-        "only the date": len(edits.idle_dates),
-    }
-    if edits.is_redesign or not any(counts.values()):
-        return None
-    verdict = _trust(len(edits.dated_edits), sum(counts.values()))
-    if edits.hides_most_edits or edits.moves_most_dates_idly:
-        verdict = Trust.UNTRUE
-    evidence = (f"{what} changed on {counted(n, 'page')}" for what, n in counts.items() if n)
-    return verdict, f"since --previous, {', and '.join(evidence)}"
-
-
-def _by_own_dates(site: Site) -> tuple[Trust, str] | None:
-    """Gives a verdict and its evidence, by the dates that the pages give themselves."""
-    if not (pages := {dated.page.url: dated for dated in _dated_pages(site)}.values()):
-        return None
+    pages = {dated.page.url: dated for dated in _dated_pages(site)}.values()
     older = sum(dated.days_behind > _DAYS_ALLOWED for dated in pages)
     newer = Counter(dated.lastmod for dated in pages if dated.days_behind < -_DAYS_ALLOWED)
-    same = len(pages) - older - newer.total()
-    verdict = _trust(same, len(pages))
+    right = len(pages) - older - newer.total()
+    evidence = {
+        "agree with the page's own date": right,
+        "are older than the page's own date": older,
+        "are newer than the page's own date": newer.total(),
+    }
     # Whatever stamps every page with the day's date leaves no page with a later one.
-    stamped = newer[max(dated.lastmod for dated in pages)]
-    if is_most(older, len(pages)):
-        verdict = Trust.UNTRUE
-    elif stamped >= _FEWEST_STAMPED and is_most(stamped, len(pages)):
-        verdict = Trust.STAMPED
-    counts = {"the same": same, "an older": older, "a newer": newer.total()}
-    evidence = " and ".join(f"{kind} date for {n:,}" for kind, n in counts.items() if n)
-    own = "gives its own" if len(pages) == 1 else "give their own"
-    return verdict, f"of {counted(len(pages), 'page')} that {own}, the sitemap has {evidence}"
+    stamped = newer[max(dated.lastmod for dated in pages)] if pages else 0
+    are_wrong = is_most(max(older, stamped if stamped >= _FEWEST_STAMPED else 0), len(pages))
+    if is_compared and not (edits := comparison_of(site).edits).is_redesign:
+        right += len(edits.text_and_date)
+        are_wrong = are_wrong or edits.is_usual(edits.only_text) or edits.is_usual(edits.only_date)
+        evidence["moved with the text"] = len(edits.text_and_date)
+        evidence["stayed though the text changed"] = len(edits.only_text)
+        evidence["moved though the text did not"] = len(edits.only_date)
+    if not (total := sum(evidence.values())):
+        return None, False
+    if are_wrong or not is_most(right, total):
+        verdict = "cannot be trusted" if are_wrong else "could not be confirmed"
+    else:
+        verdict = "can be trusted" if right == total else "are mostly true"
+    clauses = (f"on {counted(n, 'page')} they {what}" for what, n in evidence.items() if n)
+    return f"The <lastmod> dates {verdict}: {'; '.join(clauses)}.", are_wrong

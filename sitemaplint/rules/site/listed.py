@@ -29,5 +29,10 @@ def loc_rows(sitemap: Sitemap, field: str) -> Sequence[int]:
     return [row_of.get(entry, -1) for entry in entries]
 
 
+def lastmod_rows(sitemap: Sitemap) -> dict[int, int]:
+    """For the row of each `<loc>` that has one, the row of its `<lastmod>`."""
+    return {loc_row: row for row, loc_row in enumerate(loc_rows(sitemap, "lastmod"))}
+
+
 def news_rows(sitemap: Sitemap) -> frozenset[int]:
     return frozenset(loc_rows(sitemap, "news:title"))

@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, file_hit
 from sitemaplint.model.report import Fate, LostUrl
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.lastmod import lastmod_rows
+from sitemaplint.rules.site.listed import lastmod_rows
 from sitemaplint.rules.site.phrases import how_faulty, how_it_ends, how_redirected
-from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling
+from sitemaplint.site.diagnosis import Diagnosis, Redirect
 from sitemaplint.site.files import SiteHit, listed_lastmods, listed_urls, role
-from sitemaplint.site.history import has_moved_on, lastmods_of
-from sitemaplint.site.losses import losses_of
+from sitemaplint.site.history import comparison_of
 from sitemaplint.site.site import Site
 from sitemaplint.site.survey import main_origin
 from sitemaplint.site.unlisted import is_archive
 from sitemaplint.urls.identity import is_same_page, sections, sent_form, shared_folder
 from sitemaplint.urls.origin import origin_of, tail_of
 
-_FACTS = (listed_urls, role)
-_DATE_FACTS = (*_FACTS, listed_lastmods)
+_FACTS = (listed_urls, listed_lastmods, role)
 _MOST_NOTES = 50_000  # a million would take gigabytes
 _TRUE_DATES = "give the date of each page's last real change"
 
@@ -30,8 +28,8 @@ def _hit(
         help = f"it leads to {lost.final_url}" + (f", but {help}" if help else "")
     elif lost.fate is Fate.DEAD and not help:
         help = "redirect it to its successor, or answer 410 if it has none"
-    message = f"URL of the {'table' if losses_of(site).is_table else 'last deploy'} {fault}"
-    return site.url_hit(lost.url, file_hit(message, help, severity))
+    whose = "table" if comparison_of(site).previous.is_table else "last deploy"
+    return site.url_hit(lost.url, file_hit(f"URL of the {whose} {fault}", help, severity))
 
 
 @site_rule("previous-urls-lost", Severity.ERROR, Need.PREVIOUS, file_facts=_FACTS)
@@ -44,21 +42,21 @@ def previous_urls_lost(site: Site) -> Iterator[SiteHit]:
     It is an error where a fifth are known to be dead, or the sitemap has shrunk by half; otherwise
     a warning.
     """
-    losses = losses_of(site)
-    before, limit = losses.before, max(3, len(losses.before) / 5)
-    lost = [each for each in losses.urls if each.fate is not Fate.REDIRECTED]
+    compared = comparison_of(site)
+    before, limit = compared.before, max(3, len(compared.before) / 5)
+    lost = [each for each in compared.lost if each.fate is not Fate.REDIRECTED]
     # Where only some were looked up, the others are taken to redirect as often.
-    known = sum(each.fate is not Fate.UNKNOWN for each in losses.urls)
-    redirected = (len(losses.urls) - len(lost)) / max(known, 1)
-    if losses.is_table or round(len(losses.urls) * (1 - redirected)) < limit:
+    known = sum(each.fate is not Fate.UNKNOWN for each in compared.lost)
+    redirected = (len(compared.lost) - len(lost)) / max(known, 1)
+    if compared.previous.is_table or round(len(compared.lost) * (1 - redirected)) < limit:
         return
     root = shared_folder(before)
     had, worst = sections(before, root), sections([each.url for each in lost], root).most_common(8)
     where = ", ".join(f"{name} ({count:,} of {had[name]:,})" for name, count in worst)
     message = f"{len(lost):,} of the previous {len(before):,} URLs are gone, from {where}"
-    now = len(losses.pairs) + len(losses.added)
+    now = len(compared.pairs) + len(compared.added)
     help, is_halved = f"there are now {now:,}", now <= len(before) / 2
-    if losses.is_partial:
+    if compared.is_partial:
         help, is_halved = "they may be in the sitemaps that were not read in full", False
     is_certain = is_halved or sum(each.fate is Fate.DEAD for each in lost) >= limit
     yield site.anchor.hit(file_hit(message, help, None if is_certain else Severity.WARNING))
@@ -76,15 +74,15 @@ def previous_url_dead(site: Site) -> Iterator[SiteHit]:
 
     Search Console: "Not found (404)"
     """
-    losses = losses_of(site)
-    for lost in losses.urls:
-        if lost.url in losses.dead_ends and (new := losses.moves.get(lost.url)):
+    compared = comparison_of(site)
+    moves, namesakes = compared.moves(), compared.namesakes()
+    for lost in compared.lost:
+        if new := moves.get(lost.url):
             yield _moved(site, lost, new)
         elif lost.fate is Fate.GONE:
             yield _hit(site, lost, "answers HTTP 410", severity=Severity.NOTE)
         elif lost.fate is Fate.DEAD:
-            fault = how_it_ends(site, losses.diagnoses[lost.url])
-            new = losses.namesakes.get(lost.url)
+            fault, new = how_it_ends(site, compared.diagnoses[lost.url]), namesakes.get(lost.url)
             yield _hit(site, lost, fault, new and f"if {new} is the same page, redirect it there")
 
 
@@ -98,8 +96,7 @@ def _moved(site: Site, lost: LostUrl, new: str) -> SiteHit:
         None if rule else Topic.REDIRECT,
         "redirect each old URL permanently (301) to the new one",
     )
-    # A sample cannot show that no other page has the same text, and a guessed host may serve it.
-    is_certain = not (site.tour.is_sample or losses_of(site).diagnoses[lost.url].is_guess)
+    is_certain = not comparison_of(site).diagnoses[lost.url].is_guess  # the real host may serve it
     help = f"it is now at {new}" + (f"; {rule}" if rule else "")
     hit = file_hit(cause.title, help, Severity.ERROR if is_certain else None)
     return site.url_hit(lost.url, hit, cause)
@@ -112,23 +109,20 @@ def previous_redirect_weak(site: Site) -> Iterator[SiteHit]:
     Visitors arrive, but search engines do not move the old page's place to the new one. Redirect
     each URL for good, to a page that replaces it and can be indexed.
 
-    That is a redirect to a page that is noindex or blocked; to another page than the one that now
-    has its text; or three or more to the home page, which Google may take for soft 404s. A
-    temporary redirect is a note.
+    That is a redirect to a page that is noindex or blocked, or three or more to the home page,
+    which Google may take for soft 404s. A temporary redirect is a note.
 
     Search Console: "Soft 404"
     """
-    losses = losses_of(site)
-    redirected = [lost for lost in losses.urls if lost.fate is Fate.REDIRECTED]
-    ends = site.diagnose(losses.diagnoses[lost.url].visit.final_url for lost in redirected)
+    compared = comparison_of(site)
+    redirected = [lost for lost in compared.lost if lost.fate is Fate.REDIRECTED]
+    ends = site.diagnose(compared.diagnoses[lost.url].visit.final_url for lost in redirected)
     for lost in redirected:
-        found = losses.diagnoses[lost.url]
+        found = compared.diagnoses[lost.url]
         visit, end = found.visit, ends[found.visit.final_url]
         start = f"redirects ({how_redirected(visit)})"
         if found.redirect is Redirect.CATCH_ALL and is_same_page(visit.final_url, site.home):
             yield _hit(site, lost, f"{start} to the home page")
-        elif (new := losses.moves.get(lost.url)) and not is_respelling(new, visit.final_url):
-            yield _hit(site, lost, f"{start} to another page than its own", f"its text is at {new}")
         elif end.obstacle in (Obstacle.NOINDEX, Obstacle.BLOCKED):
             yield _hit(site, lost, f"{start} to a page that {how_faulty(site, end)}")
         elif not all(hop.is_permanent for hop in visit.hops):
@@ -146,19 +140,18 @@ def previous_url_dropped(site: Site) -> Iterator[SiteHit]:
 
     Of a table's URLs, those that cannot be indexed, and pagination and date archives, are left out.
     """
-    losses = losses_of(site)
-    if losses.is_partial:
+    compared = comparison_of(site)
+    if compared.is_partial:
         return  # it may be in a sitemap that we have not read, and the report says so
-    dropped = [lost for lost in losses.urls if lost.fate in (Fate.LIVE, Fate.UNKNOWN)]
-    unlisted = "not listed" if losses.is_table else "no longer listed"
+    dropped = [lost for lost in compared.lost if lost.fate in (Fate.LIVE, Fate.UNKNOWN)]
     for lost in dropped[:_MOST_NOTES]:
         if lost.fate is Fate.UNKNOWN:
-            yield _hit(site, lost, f"is {unlisted}, and was not checked")
-        elif not losses.is_table or _needs_an_entry(losses.diagnoses[lost.url]):
-            yield _hit(site, lost, f"is still live, but {unlisted}")
+            yield _hit(site, lost, "is not listed, and was not checked")
+        elif not compared.previous.is_table or _needs_an_entry(compared.diagnoses[lost.url]):
+            yield _hit(site, lost, "is still live, but not listed")
     if more := len(dropped[_MOST_NOTES:]):
         help = "a CSV report, and `lost` in JSON, name them all"
-        yield site.anchor.hit(file_hit(f"{more:,} more URLs are {unlisted}", help))
+        yield site.anchor.hit(file_hit(f"{more:,} more URLs are not listed", help))
 
 
 def _needs_an_entry(found: Diagnosis) -> bool:
@@ -178,8 +171,8 @@ def previous_host_changed(site: Site) -> Iterator[SiteHit]:
     Unless the site is moving, a preview or staging address has reached production. If so, set the
     public address and publish again; for a real move, redirect each old address.
     """
-    losses = losses_of(site)
-    before = None if losses.is_table else main_origin(losses.before)
+    compared = comparison_of(site)
+    before = None if compared.previous.is_table else main_origin(compared.before)
     now = main_origin(url for file in site.page_lists for url in file.urls)
     if site.is_private and now == origin_of(site.name).key:
         return  # a local server may write the address that it was asked under
@@ -189,10 +182,11 @@ def previous_host_changed(site: Site) -> Iterator[SiteHit]:
         yield site.anchor.hit(hit._replace(value=now))
 
 
-def _date_hits(site: Site, urls: list[str], message: str, is_most: bool) -> Iterator[SiteHit]:
-    severity, wanted = None if is_most else Severity.NOTE, set(urls)
+def _date_hits(site: Site, urls: list[str], message: str) -> Iterator[SiteHit]:
+    severity = None if comparison_of(site).edits.is_usual(urls) else Severity.NOTE
+    wanted = set(urls)
     for page in site.pages if wanted else ():
-        if page.url in wanted and (row := page.file.fact(lastmod_rows)[page.row]) >= 0:
+        if page.url in wanted and (row := page.file.fact(lastmod_rows).get(page.row)) is not None:
             wanted.remove(page.url)
             hit = Hit("lastmod", row, message, help=_TRUE_DATES, severity=severity, value=page.url)
             yield page.file.hit(hit)
@@ -203,7 +197,7 @@ def _date_hits(site: Site, urls: list[str], message: str, is_most: bool) -> Iter
     Severity.WARNING,
     Need.PREVIOUS,
     Need.PAGES,
-    file_facts=_DATE_FACTS,
+    file_facts=_FACTS,
     topic=Topic.LASTMOD,
 )
 def previous_lastmod_unchanged(site: Site) -> Iterator[SiteHit]:
@@ -216,15 +210,13 @@ def previous_lastmod_unchanged(site: Site) -> Iterator[SiteHit]:
     the changed pages, and at least five; otherwise a note. Where four fifths of the pages have
     changed, that is taken for a redesign, and is one note.
     """
-    edits = losses_of(site).edits
+    edits = comparison_of(site).edits
     if not edits.is_redesign:
         message = "page's text has changed, but its <lastmod> has not"
-        yield from _date_hits(site, edits.undated_edits, message, edits.hides_most_edits)
-    elif edits.dated:
+        yield from _date_hits(site, edits.only_text, message)
+    elif comparison_of(site).date_moves:
         share = f"{len(edits.edited):,} of {edits.compared:,} pages"
-        message = (
-            f"the text of {share} has changed, as in a redesign, so their dates were not judged"
-        )
+        message = f"the text of {share} has changed, as in a redesign, so no date was judged"
         yield site.anchor.hit(file_hit(message, severity=Severity.NOTE), Cause(message))
 
 
@@ -232,7 +224,7 @@ def previous_lastmod_unchanged(site: Site) -> Iterator[SiteHit]:
     "previous-lastmod-bumped",
     Severity.WARNING,
     Need.PREVIOUS,
-    file_facts=_DATE_FACTS,
+    file_facts=_FACTS,
     topic=Topic.LASTMOD,
 )
 def previous_lastmod_bumped(site: Site) -> Iterator[SiteHit]:
@@ -245,16 +237,11 @@ def previous_lastmod_bumped(site: Site) -> Iterator[SiteHit]:
     where it holds for most of the moved dates, and at least five; otherwise a note. Without texts,
     it is a warning where nine in ten dates, and at least five, have moved at once.
     """
-    losses = losses_of(site)
-    if (edits := losses.edits).dated:
-        urls = [] if edits.is_redesign else edits.idle_dates
+    compared = comparison_of(site)
+    edits, moves = compared.edits, list(compared.date_moves.values())
+    if edits.compared and not edits.is_redesign:
         message = "<lastmod> has moved on, but the page's text is the same"
-        yield from _date_hits(site, urls, message, edits.moves_most_dates_idly)
-        return
-    before, pairs = losses.previous.lastmods, losses.pairs
-    now = lastmods_of(site.page_lists) if pairs else {}
-    dates = ((before[pairs[url]], date) for url, date in now.items() if url in pairs)
-    moves = [has_moved_on(old, new) for old, new in dates if old and new]
-    if len(moves) >= 5 and (moved := moves.count(True)) >= 0.9 * len(moves):
+        yield from _date_hits(site, edits.only_date, message)
+    elif not edits.compared and (moved := moves.count(True)) >= max(5, 0.9 * len(moves)):
         message = f"<lastmod> has changed on {moved:,} of {len(moves):,} pages at once"
         yield site.anchor.hit(file_hit(message, _TRUE_DATES))

@@ -9,13 +9,14 @@ from sitemaplint.paths import relative_name
 from sitemaplint.read.sitemap import ROBOTS_SITEMAP, STYLESHEET, Sitemap
 from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import loc_rows
+from sitemaplint.rules.site.listed import lastmod_rows
 from sitemaplint.rules.w3c_dates import is_full_date, read_date
 from sitemaplint.site.bases import resolved
 from sitemaplint.site.files import (
     DeadEnd,
     SiteFile,
     SiteHit,
+    listed_lastmods,
     listed_urls,
     page_lists,
     without_twins,
@@ -133,20 +134,7 @@ def newest_lastmod(sitemap: Sitemap) -> str | None:
     return newest if is_past and is_full_date(newest) else None
 
 
-def lastmod_rows(sitemap: Sitemap) -> dict[int, tuple[int, str]]:
-    """For the row of each child of an index, the row and value of its `<lastmod>`."""
-    if sitemap.kind is not Kind.INDEX:
-        return {}
-    lastmods = sitemap.column("lastmod")
-    return dict(zip(loc_rows(sitemap, "lastmod"), enumerate(lastmods), strict=True))
-
-
-@site_rule(
-    "index-lastmod-stale",
-    Severity.WARNING,
-    Need.SEVERAL_FILES,
-    file_facts=[newest_lastmod, lastmod_rows],
-)
+@site_rule("index-lastmod-stale", Severity.WARNING, Need.SEVERAL_FILES, file_facts=[newest_lastmod])
 def index_lastmod_stale(site: Site) -> Iterator[SiteHit]:
     """An index dates a sitemap more than a day before that sitemap's newest entry.
 
@@ -154,16 +142,15 @@ def index_lastmod_stale(site: Site) -> Iterator[SiteHit]:
     miss its new pages. Give the date of the child's newest entry, or leave the date out.
     """
     for index, row, child in _children(site, Kind.INDEX):
-        lastmod_row, said = index.fact(lastmod_rows).get(row, (0, ""))
         newest = child.fact(newest_lastmod) if isinstance(child, SiteFile) else None
-        if not (newest and is_full_date(said)):
+        if not (newest and is_full_date(said := index.fact(listed_lastmods).values[row])):
             continue
         # A date without a time may mean the end of that day.
         lacks_time = len(said) == len("YYYY-MM-DD") < len(newest)
         latest_meant = (read_date(said).instant or 0) + (_DAY if lacks_time else 0)
         if (read_date(newest).instant or 0) - latest_meant > _DAY:
             message = "date is older than the sitemap's newest entry"
-            yield index.hit(Hit("lastmod", lastmod_row, message, suggest=newest))
+            yield index.hit(Hit("lastmod", index.fact(lastmod_rows)[row], message, suggest=newest))
 
 
 @site_rule("sitemap-orphan", Severity.WARNING, Need.SERVER, file_facts=[listed_urls])

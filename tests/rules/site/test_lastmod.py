@@ -65,34 +65,29 @@ def test_the_date_of_a_redirects_target_is_not_the_entrys():
     assert stale(build({"sitemap.xml": sitemap}, pages)) == []
 
 
+AGREE = "on {} pages they agree with the page's own date".format
+NEWER = "on {} pages they are newer than the page's own date".format
+
+
 @pytest.mark.parametrize(
-    ("lastmods", "verdict", "evidence"),
+    ("lastmods", "verdict"),
     [
-        (DAYS, "can be trusted", "the same date for 5"),
-        (
-            ["2024-01-15", *DAYS[1:]],
-            "are mostly true",
-            "the same date for 4 and an older date for 1",
-        ),
-        (["2024-01-15"] * 5, "cannot be trusted", "an older date for 5"),
-        (
-            ["2026-01-15"] * 5,
-            "look like the day on which the sitemap was made",
-            "a newer date for 5",
-        ),
-        (
-            [day.replace("2025", "2026") for day in DAYS],
-            "could not be confirmed",
-            "a newer date for 5",
-        ),
-        (["2026-01-15"] * 4 + [None], "could not be confirmed", "a newer date for 4"),
-        ([None] * 5, None, None),
+        (DAYS, f"can be trusted: {AGREE(5)}."),
+        (["2024-01-15", *DAYS[1:]], f"are mostly true: {AGREE(4)}; on 1 page they are older"),
+        (["2024-01-15"] * 5, "cannot be trusted: on 5 pages they are older"),
+        (["2026-01-15"] * 5, f"cannot be trusted: {NEWER(5)}."),
+        ([day.replace("2025", "2026") for day in DAYS], f"could not be confirmed: {NEWER(5)}."),
+        (["2026-01-15"] * 4 + [None], f"could not be confirmed: {NEWER(4)}."),
     ],
 )
-def test_the_verdict_on_a_sites_dates(lastmods, verdict, evidence):
+def test_the_verdict_on_a_sites_dates(lastmods, verdict):
     [site] = lint(site_of(*zip(lastmods, DAYS, strict=True))).sites
-    compared = f"of {sum(map(bool, lastmods))} pages that give their own, the sitemap has"
-    assert site.dates == (verdict and f"The <lastmod> dates {verdict}: {compared} {evidence}.")
+    assert site.dates.startswith(f"The <lastmod> dates {verdict}")
+
+
+def test_there_is_no_verdict_without_evidence():
+    [site] = lint(site_of(*((None, day) for day in DAYS))).sites
+    assert site.dates is None
 
 
 def test_a_day_of_many_edits_is_no_stamp_if_a_page_has_a_later_date():

@@ -1,10 +1,10 @@
 """For GitHub: the annotations of a step, and Markdown for a job summary or a comment."""
 
-from collections import Counter
+from operator import attrgetter
 
 from sitemaplint.formats import Style, phrases
 from sitemaplint.formats.escape import markdown, printable, repository_path
-from sitemaplint.formats.phrases import NAMED, by_file, paths_of, place, short_url, some_of
+from sitemaplint.formats.phrases import NAMED, by_turns, paths_of, place, short_url, some_of
 from sitemaplint.formats.verdict import notices, verdicts
 from sitemaplint.model.findings import Severity
 from sitemaplint.model.report import Problem, Report
@@ -13,13 +13,12 @@ from sitemaplint.wording import counted, shortened
 
 _PER_LEVEL = 10  # GitHub shows no more for a step
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
-_MAX_BYTES = 900_000  # a job summary may have 1 MiB
-_MAX_NOTICES = 100
+_MAX_ROWS, _LONGEST_TEXT = 100, 600  # a job summary may have 1 MiB
 
 
 def render_annotations(report: Report, style: Style) -> str:
     lines = [f"::error title=sitemaplint::{_data(text)}" for text in report.failures[:_PER_LEVEL]]
-    problems, left_out = _distinct_first(by_file(report.problems)), 0
+    problems, left_out = _in_order(report.problems), 0
     for severity in Severity:
         room = _PER_LEVEL - (len(lines) if severity is Severity.ERROR else 0)
         ranked = [problem for problem in problems if problem.severity is severity]
@@ -63,30 +62,22 @@ def render_markdown(report: Report, style: Style) -> str:
         verdict = markdown(verdict)
     lines = [f"## sitemaplint: {report.outcome.lower()}", "", verdict]
     failures = [f"Could not do the job: {text}" for text in report.failures]
-    if told := [*of_sites, *failures, *notices(report)][:_MAX_NOTICES]:
+    if told := [*of_sites, *failures, *notices(report)][:_MAX_ROWS]:
         lines += ["", *(f"- {markdown(shortened(text, 300))}" for text in told)]
     if report.problems:
         lines += ["", "| Level | Rule | Count | First at | Finding |", "|---|---|--:|---|---|"]
-    size = 0
-    for number, problem in enumerate(_distinct_first(report.problems)):
-        row = _row(problem, report)
-        size += len(row.encode())
-        if size > _MAX_BYTES:
-            lines += [
-                "",
-                f"{len(report.problems) - number:,} more rows do not fit; JSON has them all.",
-            ]
-            break
-        lines.append(row)
+    lines += (_row(problem, report) for problem in _in_order(report.problems)[:_MAX_ROWS])
+    if more := len(report.problems[_MAX_ROWS:]):
+        lines += ["", f"{more:,} more rows do not fit; JSON has them all."]
     return "\n".join([*lines, ""])
 
 
 def _row(problem: Problem, report: Report) -> str:
     rules = ", ".join(map(markdown, dict.fromkeys(finding.rule for finding in problem.findings)))
-    where = markdown(place(problem.first))
+    where = markdown(shortened(place(problem.first), 200))
     if more := len(paths_of(problem)) - 1:
         where += f" and {counted(more, 'more file')}"
-    text = markdown(_in_one_line(problem, report))
+    text = markdown(shortened(_in_one_line(problem, report), _LONGEST_TEXT))
     return f"| {problem.severity} | {rules} | {len(problem.findings):,} | {where} | {text} |"
 
 
@@ -101,14 +92,7 @@ def _in_one_line(problem: Problem, report: Report) -> str:
     return "; ".join(filter(None, [*clauses, problem.effect, problem.remedy]))
 
 
-def _distinct_first(problems: list[Problem]) -> list[Problem]:
-    """Worst first. Each rule gets a turn, then each title, before another file gets one."""
-    turns: Counter[object] = Counter()
-    ranks = {}
-    for problem in problems:
-        kind = problem.first.rule, problem.severity
-        fault = kind, problem.title
-        ranks[id(problem)] = problem.severity.rank, turns[fault], turns[kind]
-        turns[kind] += not turns[fault]
-        turns[fault] += 1
-    return sorted(problems, key=lambda problem: ranks[id(problem)])
+def _in_order(problems: list[Problem]) -> list[Problem]:
+    """The worst first. Each rule gets a turn before any gets a second."""
+    in_turns = by_turns(problems, attrgetter("first.rule", "severity"))
+    return sorted(in_turns, key=attrgetter("severity.rank"))

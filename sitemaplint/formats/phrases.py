@@ -1,15 +1,17 @@
 """What several formats say alike of a finding, a problem or a URL."""
 
 import re
-from collections import Counter
-from collections.abc import Container, Sequence
-from operator import attrgetter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import count
+from typing import TypeVar
 
-from sitemaplint.model.findings import Finding, grouped
+from sitemaplint.model.findings import Finding
 from sitemaplint.model.report import Change, Problem, Report
 from sitemaplint.urls.origin import origin_of, split_url
 from sitemaplint.wording import shortened
 
+T = TypeVar("T")
 NAMED = 3
 CHANGES = {
     Change.ADDED: "added",
@@ -80,14 +82,10 @@ def paths_of(problem: Problem) -> list[str]:
     return list(dict.fromkeys(finding.path for finding in problem.findings))
 
 
-def by_file(problems: list[Problem]) -> list[Problem]:
-    """For formats that hang a problem on its file. A mistake across rules stays whole."""
-    split = []
-    for problem in problems:
-        is_whole = problem.cause or any(f.rule != problem.first.rule for f in problem.findings)
-        parts = grouped(problem.findings, attrgetter("path")).values()
-        split += [problem] if is_whole else [problem._replace(findings=own) for own in parts]
-    return split
+def by_turns(items: Iterable[T], kind: Callable[[T], object]) -> list[T]:
+    """The first of each kind, then the second of each, and so on."""
+    turns: defaultdict[object, Iterator[int]] = defaultdict(count)
+    return sorted(items, key=lambda item: next(turns[kind(item)]))
 
 
 def without_floods(problems: list[Problem]) -> tuple[list[Problem], Counter[str]]:

@@ -12,8 +12,8 @@ from xxhash import xxh3_128_hexdigest
 from sitemaplint.formats import Style
 from sitemaplint.formats.escape import json_text, printable, repository_path
 from sitemaplint.formats.manual import as_markdown, as_text
-from sitemaplint.formats.phrases import described
-from sitemaplint.model.findings import Finding, grouped
+from sitemaplint.formats.phrases import by_turns, described
+from sitemaplint.model.findings import Finding
 from sitemaplint.model.report import Report
 from sitemaplint.model.rule import Rule
 from sitemaplint.model.version import VERSION
@@ -24,15 +24,13 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
 def render(report: Report, style: Style) -> str:
-    findings = _within_limit(report.findings)
-    rules = sorted({finding.rule for finding in findings})
-    names = {name: index for index, name in enumerate(rules)}
+    findings = report.findings
+    if len(findings) > MAX_RESULTS:
+        findings = by_turns(findings, attrgetter("rule", "severity"))[:MAX_RESULTS]
+    names = sorted({finding.rule for finding in findings})
     notices = [("error", failure) for failure in report.shortfalls]
     if left_out := report.counts.total() - len(findings):
-        notices.append(
-            ("warning", f"{left_out:,} more findings are left out; the JSON format lists them")
-        )
-    uri_of = cache(lambda path: quote(path, errors="surrogateescape"))
+        notices.append(("warning", f"{left_out:,} more findings are left out; JSON lists them"))
     run = {
         "tool": {
             "driver": {
@@ -51,24 +49,11 @@ def render(report: Report, style: Style) -> str:
             }
         ],
         "results": [
-            _result(finding, names[finding.rule], uri_of(path), fingerprint)
+            _result(finding, names.index(finding.rule), path, fingerprint)
             for finding, path, fingerprint in with_fingerprints(findings)
         ],
     }
     return json_text(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}))
-
-
-def _within_limit(findings: list[Finding]) -> list[Finding]:
-    """Every rule keeps its first finding; the rest of the room goes to the worst, by turns."""
-    if len(findings) <= MAX_RESULTS:
-        return findings
-    ranks = [
-        (turn > 0, finding.severity.rank, turn, id(finding))
-        for group in grouped(findings, attrgetter("rule", "severity")).values()
-        for turn, finding in enumerate(group[:MAX_RESULTS])
-    ]
-    chosen = {identity for *_, identity in sorted(ranks)[:MAX_RESULTS]}
-    return [finding for finding in findings if id(finding) in chosen]
 
 
 def with_fingerprints(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str, str]]:
@@ -104,8 +89,8 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, rule_index: int, uri: str, fingerprint: str) -> dict[str, Any]:
-    line = finding.line
+def _result(finding: Finding, rule_index: int, path: str, fingerprint: str) -> dict[str, Any]:
+    line, uri = finding.line, quote(path, errors="surrogateescape")
     region = {
         "startLine": line,
         "startColumn": finding.column,

@@ -121,11 +121,11 @@ def test_sarif_uris_are_encoded_and_relative_to_the_checkout(path, uri, monkeypa
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == uri
 
 
-def test_sarif_over_the_limit_keeps_every_rule_and_then_the_worst():
+def test_sarif_over_the_limit_gives_each_rule_its_turn():
     many = [finding("loc-http", "note")] * 3000 + [finding()] * 6000 + [finding("xml-tag")]
     (run,) = json.loads(rendered("sarif", [f._replace() for f in many]))["runs"]
     names = [result["ruleId"] for result in run["results"]]
-    assert (len(names), names.count("loc-http"), names.count("xml-tag")) == (5000, 1, 1)
+    assert (len(names), names.count("loc-http"), names.count("xml-tag")) == (5000, 2500, 1)
     assert "4,001 more" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
 
 
@@ -146,8 +146,8 @@ def test_github_gives_each_fault_one_annotation_before_any_gets_a_second():
     lines = rendered("github", findings).splitlines()
     titles = re.findall("title=([a-z-]+)", "\n".join(lines))
     assert titles == ["loc-fragment", "xml-tag", "loc-missing", *["xml-tag"] * 7, "loc-http"]
-    assert lines[0].endswith("(2 times in this file)")
-    assert lines[-2] == "The job summary has 80 more findings."
+    assert lines[0].endswith("(60 times in 30 files)")
+    assert lines[-2] == "The job summary has 22 more findings."
 
 
 def test_github_names_the_place_where_it_cannot_point_at_it():

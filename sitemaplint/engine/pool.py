@@ -12,17 +12,14 @@ from sitemaplint.site.files import Fact
 
 # Starting the workers costs about as much as linting this many bytes.
 WORTH_A_POOL = 6_000_000
-_BYTES_PER_BATCH = 2_000_000
+_BATCHES_PER_JOB = 32
 _COST_OF_A_FILE = 30_000
 _USUAL_COMPRESSION = 15
 
 
 def _weight(source: Source) -> int:
     """How long the file takes to lint, in the bytes of plain XML that take as long."""
-    try:
-        size = os.path.getsize(source.path) if source.path else 0
-    except OSError:
-        return 0
+    size = os.path.getsize(source.name) if os.path.exists(source.name) else 0
     return _COST_OF_A_FILE + size * (_USUAL_COMPRESSION if source.name.endswith(".gz") else 1)
 
 
@@ -35,11 +32,10 @@ def lint_files(
 ) -> Iterator[Result]:
     """The results, in the order of the sources."""
     jobs = min(settings.jobs, len(sources))
-    is_on_disk = all(source.path for source in sources)
-    if jobs < 2 or not is_on_disk or (weight := sum(map(_weight, sources))) < WORTH_A_POOL:
+    if jobs < 2 or not all(s.path for s in sources) or sum(map(_weight, sources)) < WORTH_A_POOL:
         yield from (lint_file(source, settings, facts) for source in sources)
         return
-    size = max(1, min(_BYTES_PER_BATCH * len(sources) // max(weight, 1), len(sources) // jobs))
+    size = len(sources) // (jobs * _BATCHES_PER_JOB) + 1
     batches = (sources[start : start + size] for start in range(0, len(sources), size))
     for results in in_parallel(partial(_lint_batch, settings=settings, facts=facts), batches, jobs):
         yield from results

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from sitemaplint.model.kind import Kind
-from sitemaplint.model.visit import Visit, Why
+from sitemaplint.model.visit import Why
 from sitemaplint.site.files import DeadEnd, SiteFile
 from sitemaplint.site.servers.server import BOT_WALL
 from sitemaplint.site.site import Site
@@ -52,12 +52,6 @@ def _is_refused_sample(site: Site) -> bool:
     if not site.has_tour or site.tour.plan.is_asked_for:
         return False
     visits = [each.visit for each in site.diagnoses.values() if each.unchecked]
-    return any(map(_is_refusal, visits)) and not any(map(_is_trouble, visits))
-
-
-def _is_refusal(visit: Visit) -> bool:
-    return visit.is_guarded or visit.unchecked == BOT_WALL or 400 <= visit.status < 500
-
-
-def _is_trouble(visit: Visit) -> bool:
-    return visit.status >= 500 and visit.unchecked != BOT_WALL
+    # A bot wall is a refusal whatever its status; any other 5xx is trouble.
+    statuses = {403 if v.is_guarded or v.unchecked == BOT_WALL else v.status for v in visits}
+    return 400 <= max(statuses, default=0) < 500

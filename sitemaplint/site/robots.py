@@ -16,14 +16,9 @@ _MAX_ORIGINS = 20  # whose robots.txt one site can make us ask for
 
 
 class RobotsFile:
-    def __init__(
-        self, name: str, data: bytes = b"", trouble: str | None = None, visit: Visit | None = None
-    ) -> None:
-        self.name, self.visit = name, visit
-        self.data = data
-        """Empty where there are no rules."""
-        self.trouble = trouble
-        """Why we cannot tell whether there are."""
+    def __init__(self, name: str, data: bytes = b"", trouble: str | None = None) -> None:
+        """`data` is empty where there are no rules; `trouble` says why we could not read them."""
+        self.name, self.data, self.trouble = name, data, trouble
 
     @cached_property
     def sitemaps(self) -> list[str]:
@@ -69,8 +64,8 @@ def _fetched(url: str, visit: Visit) -> RobotsFile:
     is_refusal = status in (401, 403, 406, 407, 408) and unchecked != BOT_WALL
     if status >= 500 or (unchecked and unchecked.why is not Why.SKIPPED and not is_refusal):
         trouble = unchecked.reason if unchecked else f"HTTP {status}"
-        return RobotsFile(url, trouble=trouble, visit=visit)
+        return RobotsFile(url, trouble=trouble)
     # Google takes rules even from HTML, but an app's catch-all page has none.
     has_rules = re.search(rb"(?im)^\W*(?:user-agent|sitemap)", visit.body)
     is_read = visit.is_alive and (has_rules or not looks_like_html(visit.body))
-    return RobotsFile(url, visit.body if is_read else b"", visit=visit)
+    return RobotsFile(url, visit.body if is_read else b"")

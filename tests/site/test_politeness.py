@@ -50,7 +50,7 @@ def test_more_than_half_refused_is_incomplete(site, refused, exit_code):
 def test_a_preview_that_dies_is_given_up_under_its_public_name(site):
     site.routes["*"] = [answer(404), PAGE, None]
     live = Live([site.url], headers={}, concurrency=1, rate=None, timeout=9)
-    preview = Preview(live, f"{site.url}/", "https://acme.net/")
+    preview = Preview(live, f"{site.url}/", ["https://acme.net/"])
     preview.get(Request("https://acme.net/made-up", Want.MADE_UP))
     answers = [preview.get(Request(f"https://acme.net/{n}", Want.PAGE)) for n in range(3)]
     live.close()

@@ -83,11 +83,14 @@ def test_other_spellings_and_old_domains_are_not_asked_for_their_pages(site):
     assert [record.status for record in report.records] == [200, None]
 
 
-@pytest.mark.parametrize("path", ["/sitemap.xml", "/a"])
-def test_one_that_sends_us_to_production_is_not_checked(site, path):
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [("/sitemap.xml", f"redirects (301) to {SITE}/"), ("/a", "redirects it to its public address")],
+)
+def test_one_that_sends_us_to_production_is_not_checked(site, path, words):
     site.routes = {"/sitemap.xml": listing("/a"), path: redirect(SITE + path)}
     result = invoke(site.url, "--check-urls")
-    assert (result.exit_code, "redirects it to its public address" in result.stderr) == (2, True)
+    assert (result.exit_code, words in result.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -157,7 +157,7 @@ def test_a_compressed_page_is_unpacked_only_up_to_the_limit(site, encoding, pack
 def test_a_sitemap_whose_compression_is_cut_short_does_not_pass(site, encoding, pack):
     body = pack(site.urlset("/a", "/b").encode())[:-20]
     site.routes["/s.xml"] = answer(200, body, Content_Encoding=encoding)
-    assert invoke(f"{site.url}/s.xml").exit_code in (1, 2)
+    assert invoke(f"{site.url}/s.xml", "--timeout", 0.3).exit_code in (1, 2)
 
 
 @pytest.mark.parametrize("status", [404, 500])

@@ -63,16 +63,14 @@ class FolderFinder(ServerFinder):
         # With no page to look up, a pass over all the files would add a fifth to the run.
         most = None if any(tree.html_files()) else _SURVEYED_WITHOUT_PAGES
 
-        def largest(names: Iterable[str]) -> list[Source]:
-            sources = (self._source_of(name) for name in sorted(set(names)))
-            readable = (source for source in sources if os.access(source.name, os.R_OK))
-            return sorted(readable, key=lambda source: -os.path.getsize(source.name))[:most]
+        def opened(names: Iterable[str]) -> list[Source]:
+            return list(map(self._source_of, sorted(set(names))[:most]))
 
         def open_urls(urls: list[str]) -> list[Source]:
-            return largest(found[1] for url in urls if (found := file_at(tree, url)))
+            return opened(found[1] for url in urls if (found := file_at(tree, url)))
 
-        found = survey(largest(filter(_is_tried, self._names)), open_urls)
-        return found if found.pages else survey(largest(self._names), open_urls)
+        found = survey(opened(filter(_is_tried, self._names)), open_urls)
+        return found if found.pages else survey(opened(self._names), open_urls)
 
     def _source_of(self, name: str) -> Source:
         folder = self.found.folder

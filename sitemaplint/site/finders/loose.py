@@ -54,7 +54,7 @@ class LooseFinder(Finder):
         folder, name = os.path.split(source.path or "")
         tree = Tree(folder)
         base = source.address and folder_of(source.address)
-        base = base or (source.path and _inferred_base(tree, name, urls))
+        base = base or (source.path and _inferred_base(tree, urls))
         if base and source.is_robots:
             self.found.robots.add(origin_of(base).key, source)
         elif base:
@@ -83,10 +83,10 @@ class LooseFinder(Finder):
     def _add_robots_above(self, source: Source, base: str) -> None:
         """The site's robots.txt, for a sitemap in a sub-folder, whose scope it may widen."""
         origin, prefix = split_url(base)
-        if source.path and prefix != "/":
-            root, rest = _strip_folders(os.path.dirname(source.path), prefix)
-            path = os.path.join(root, ROBOTS)
-            if rest == "/" and os.access(path, os.R_OK) and os.path.isfile(path):
+        folder = os.path.dirname(source.path or "")
+        if source.path and prefix != "/" and _ends_with(folder, prefix):
+            path = os.path.abspath(os.path.join(folder, "../" * (prefix.count("/") - 1), ROBOTS))
+            if os.access(path, os.R_OK) and os.path.isfile(path):
                 self.found.robots.add(origin.key, Source(forward_slashes(path), path))
 
 
@@ -96,7 +96,7 @@ def _is_robots(source: Source, name: str) -> bool:
     return name.lower() == ROBOTS or bool(re.search(_ROBOTS_LINE, peek(source, 4096)))
 
 
-def _inferred_base(tree: "Tree", own_name: str, urls: list[str]) -> str | None:
+def _inferred_base(tree: "Tree", urls: list[str]) -> str | None:
     """The URL of the index's folder: the one under which most of its children are found."""
     from sitemaplint.site.bases import path_below
     from sitemaplint.site.survey import main_origin, survey
@@ -110,17 +110,14 @@ def _inferred_base(tree: "Tree", own_name: str, urls: list[str]) -> str | None:
         found = (tree.file(path_below(url, origin + prefix) or "") for url in urls[:200])
         names = list(filter(None, found))
         # A matching file name alone proves nothing: the folder or the child's URLs must agree.
-        _, top = _strip_folders(tree.root, prefix)
-        others = [Source(name, tree.on_disk(name)) for name in names[:5] if name != own_name]
-        agrees = top == "/" or any(f"{tail_of(u)}/".startswith(top) for u in survey(others).pages)
-        return len(names) if agrees else 0
+        if _ends_with(tree.root, prefix):
+            return len(names)
+        pages = survey(Source(name, tree.on_disk(name)) for name in names[:5]).pages
+        return len(names) if any(f"{tail_of(url)}/".startswith(prefix) for url in pages) else 0
 
     return origin + max(leading_folders(shared_folder(urls)), key=children_under)
 
 
-def _strip_folders(folder: str, prefix: str) -> tuple[str, str]:
-    """Goes up from a folder and its URL path together, for as long as their names agree."""
-    folder = os.path.abspath(folder)
-    while prefix != "/" and prefix.endswith(f"/{url_path(os.path.basename(folder))}/"):
-        folder, prefix = os.path.dirname(folder), prefix[:-1].rpartition("/")[0] + "/"
-    return folder, prefix
+def _ends_with(folder: str, prefix: str) -> bool:
+    """Whether the folder's path ends as the URL path does."""
+    return f"{url_path(forward_slashes(os.path.abspath(folder)))}/".endswith(prefix)

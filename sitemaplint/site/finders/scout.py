@@ -1,7 +1,6 @@
 """Finds out what a URL target is: a file or a site's address, and whether a preview of another."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 
 from sitemaplint.model.visit import Visit
@@ -10,7 +9,7 @@ from sitemaplint.site.bases import is_same_site
 from sitemaplint.site.finders.server import has_sitemap
 from sitemaplint.site.servers.preview import Preview
 from sitemaplint.site.servers.server import Request, Server, Want
-from sitemaplint.site.survey import USUAL_NAMES, Survey, main_origin, survey
+from sitemaplint.site.survey import USUAL_NAMES, main_origin, survey
 from sitemaplint.site.visitor import Progress, Visitor, looks_like_html
 from sitemaplint.urls.hosts import is_local
 from sitemaplint.urls.identity import folder_of, path_of, sent_form
@@ -43,10 +42,11 @@ class Scout:
 
     def may_follow(self, url: str) -> bool:
         """What may be a preview is not followed to the public site."""
-        return not (self._is_public(origin_of(url).key) and (self.is_private or self._base_url))
+        return not (self._is_public(url) and (self.is_private or self._base_url))
 
-    def _is_public(self, origin: str) -> bool:
-        return bool(origin) and origin != self._origin and not is_local(origin_of(origin).host)
+    def _is_public(self, url: str) -> bool:
+        origin = origin_of(url)
+        return origin.key not in ("", self._origin) and not is_local(origin.host)
 
     def get(self, tail: str) -> Visit:
         """What the target's own server has at a path."""
@@ -62,9 +62,6 @@ class Scout:
             if has_sitemap(visit)
         ]
 
-    def named_in_robots(self) -> list[str]:
-        return survey(self._open([ROBOTS_PATH])).sitemaps
-
     def _is_file(self) -> bool:
         """Whether the target is a sitemap. `/docs` may be a site, and `/feed/` a sitemap."""
         visit, path = self.get(self._tail), path_of(self._tail)
@@ -79,16 +76,22 @@ class Scout:
         # Under a sub-path, the host's robots.txt may be another site's.
         return [ROBOTS_PATH, *usual] if tail_of(self.home) == "/" else [*usual, ROBOTS_PATH]
 
+    def other_sitemap(self) -> str | None:
+        """The first sitemap that robots.txt or a usual name leads to."""
+        named = survey(self._open([ROBOTS_PATH])).sitemaps[:1]
+        found = (source for url in named + self.places() for source in self._open([url]))
+        return next((source.name for source in found if not source.is_robots), None)
+
     def preview(self) -> Preview | None:
         if self._base_url:
             origin, path = split_url(self._base_url)
             if self._serves_same_paths(path):
-                return Preview(self._live, f"{self._origin}/", f"{origin.key}/")
-            return Preview(self._live, self.home, self._base_url)
+                return Preview(self._live, f"{self._origin}/", [f"{origin.key}/"])
+            return Preview(self._live, self.home, [self._base_url])
         if not self.is_private or self._is_named_public:
             return None
-        bases = [f"{key}/" for key in dict.fromkeys(self._public_origins())]
-        return Preview(self._live, f"{self._origin}/", bases[0], bases[1:]) if bases else None
+        bases = [f"{key}/" for key in self._public_origins()]
+        return Preview(self._live, f"{self._origin}/", bases) if bases else None
 
     def _serves_same_paths(self, base_path: str) -> bool:
         """Whether the preview has the public site's paths, rather than a base path of its own."""
@@ -97,37 +100,23 @@ class Scout:
             return True
         if not self.file or not path.startswith(base_path) or path == base_path:
             return False
-        # A sitemap in a folder may lie there on the public site too.
-        found = survey(self._open([self.target]))
-        urls = map(split_url, found.pages + found.sitemaps)
-        return (
-            any(tail.startswith(path) and self._is_public(origin.key) for origin, tail in urls)
-            or path.endswith(("/sitemap/", "/sitemaps/"))
-            or self._tail in map(tail_of, self.named_in_robots())
-        )
+        # A sitemap in a folder may lie there on the public site too, if the site says so.
+        found = survey(self._open([self.target, ROBOTS_PATH]))
+        public = map(tail_of, filter(self._is_public, found.pages + found.sitemaps))
+        is_named = self._tail in map(tail_of, found.sitemaps)
+        return is_named or "/sitemap" in path or any(tail.startswith(path) for tail in public)
 
     def _public_origins(self) -> list[str]:
-        """The origin of most listed pages, then the others that the sitemaps are named under."""
+        """The origin of most listed pages, then any other under which its sitemaps are named."""
         named: list[str] = []
-        origins: list[str] = []
         for place in [self._tail] if self.file else self.places():
-            found, visit = survey(self._open([place]), self._open), self.get(place)
+            found = survey(self._open([place]), self._open)
             if main := main_origin(found.pages):
-                origins = list(filter(self._is_public, [main, *self._aliases(main, found)]))
                 break
-            named += found.sitemaps
-            if place != ROBOTS_PATH and tail_of(visit.final_url) == place:
-                named.append(visit.final_url)  # it may send us to its public address
-            if place != ROBOTS_PATH and has_sitemap(visit):
-                break
-        # Sitemaps that it names but lacks still show whose preview it is.
-        main = main_origin(url for url in named if self._is_public(origin_of(url).key))
-        return origins or list(filter(None, [main]))
-
-    def _aliases(self, main: str, found: Survey) -> list[str]:
-        """The other origins under which the server's own sitemaps, and no namesakes, are named."""
-        origins: defaultdict[str, set[str]] = defaultdict(set)
-        for origin, tail in map(split_url, found.sitemaps):
-            origins[tail].add(origin.key)
-        served = (origins[tail_of(source.name)] for source in self._open(found.sitemaps))
-        return sorted(min(keys) for keys in served if keys and main not in keys)
+            # Sitemaps that it names but lacks still show whose preview it is.
+            named += filter(self._is_public, found.sitemaps)
+        # A sitemap of another site may have the same path as one of this site.
+        own = {tail for origin, tail in map(split_url, found.sitemaps) if origin.key == main}
+        served = [url for url in found.sitemaps if tail_of(url) not in own and self._open([url])]
+        origins = dict.fromkeys([main or "", *sorted(origin_of(url).key for url in served)])
+        return list(filter(self._is_public, origins)) or list(filter(None, [main_origin(named)]))

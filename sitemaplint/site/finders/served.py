@@ -13,7 +13,7 @@ from sitemaplint.site.finders.scout import ROBOTS_PATH, Scout
 from sitemaplint.site.finders.server import ServerFinder, has_file, has_sitemap, outcome_of
 from sitemaplint.site.robots import RobotsFiles
 from sitemaplint.site.servers.server import Request, Server, Want
-from sitemaplint.site.survey import USUAL_NAMES, main_origin
+from sitemaplint.site.survey import main_origin
 from sitemaplint.site.visitor import Progress, Visitor
 from sitemaplint.urls.hosts import is_local
 from sitemaplint.urls.origin import origin_of, tail_of
@@ -62,7 +62,7 @@ class ServedFinder(ServerFinder):
 
     def _robots(self) -> tuple[Visit, Source]:
         robots = self.found.robots.of(self._origin, may_be_private=True)
-        visit = robots.visit or Visit(robots.name)
+        visit = self._visitor.known(robots.name)
         source = self.source(visit)._replace(data=robots.data, is_robots=True)
         return visit, source._replace(trusted_origin=self._trusted(visit.url))
 
@@ -74,26 +74,18 @@ class ServedFinder(ServerFinder):
         if has_file(visit):
             return source
         problem = f"cannot read {self.found.name}: it {outcome_of(visit)}"
-        if visit.is_dead and not self.found.is_address:
-            problem += self._other_sitemap()
+        if visit.is_dead and not self.found.is_address and (other := self._scout.other_sitemap()):
+            problem += f"; there is a sitemap at {other}"
         raise SitemaplintError(problem)
 
-    def _other_sitemap(self) -> str:
-        """A remark on the sitemap that the user may have meant, if there is one."""
-        scout = self._scout
-        tails = [*map(tail_of, scout.named_in_robots()[:1]), *scout.places()]
-        visits = (scout.get(tail) for tail in tails if tail.startswith("/") and tail != ROBOTS_PATH)
-        other = next(filter(has_sitemap, visits), None)
-        return f"; there is a sitemap at {other.url}" if other else ""
-
     def _search(self) -> Iterator[list[Source]]:
-        usual, tried = iter(USUAL_NAMES), []
+        top, tried = tail_of(self._scout.home), []
         for place in self._scout.places():
             if place == ROBOTS_PATH:
                 visit, source = self._robots()
                 yield [source] if source.data else []
             else:
-                tried.append(visit := self._get(self._home + next(usual)))
+                tried.append(visit := self._get(self._home + place.removeprefix(top)))
                 yield [self.source(visit)] if has_sitemap(visit) else []
             if self.has_sitemap():
                 return

@@ -16,10 +16,9 @@ _SENT_AWAY = Unchecked(
 class Preview(Server):
     has_aliases = True
 
-    def __init__(self, live: Server, own: str, base: str, others: Sequence[str] = ()) -> None:
-        """What lies below `base`, or one of `others`, is asked for below `own`."""
-        self._live, self.own, self.base = live, own, base
-        self.bases = (base, *others)
+    def __init__(self, live: Server, own: str, bases: Sequence[str]) -> None:
+        """What lies below one of the `bases` is asked for below `own`. The first is the site's."""
+        self._live, self.own, self.base, self.bases = live, own, bases[0], tuple(bases)
         self._sites = [origin_of(url) for url in self.bases]
 
     @property

@@ -1,6 +1,5 @@
 """Phrases that messages share, and small helpers for text."""
 
-import unicodedata
 from collections.abc import Iterable
 
 from sitemaplint.model.errors import SitemaplintError
@@ -22,6 +21,8 @@ def shared_start(*texts: str) -> str:
 
 
 def character_name(character: str) -> str:
+    import unicodedata
+
     name = unicodedata.name(character, "control character" if character < "\xa0" else "no name")
     return f"U+{ord(character):04X} ({name.lower()})"
 

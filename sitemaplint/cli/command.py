@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from sitemaplint.cli import output
-from sitemaplint.cli.parameters import DECLARED, QUOTING, Command, parameters, parsed
+from sitemaplint.cli.parameters import DECLARED, QUOTING, Command, parsed
 from sitemaplint.engine.run import run
 from sitemaplint.engine.secrets import Secrets
 from sitemaplint.engine.targets import Target, is_url, name_of
@@ -38,7 +38,6 @@ _REQUEST_PAGES = {"check_urls", "crawl", "resume", "sample"}
 @click.command(
     "sitemaplint",
     cls=Command,
-    params=parameters(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit codes: 0 passed; 1 findings at or above --fail-on; 2 could not do the job.",
 )

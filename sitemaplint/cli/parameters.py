@@ -65,21 +65,11 @@ _EXAMPLES = [
 ]
 
 
-def parameters() -> list[click.Parameter]:
-    """Parameters that only collect words, since click's own errors would repeat secrets."""
-    options = (
-        click.Option(
-            [flag],
-            is_flag=None if option.metavar else True,  # False would make the value optional
-            multiple=form.is_list,
-            shell_complete=_complete,
-        )
-        for flag, (form, option) in FLAGS.items()
-    )
-    return [
-        click.Argument(["targets"], nargs=-1, metavar="[TARGET]...", shell_complete=_complete),
-        *options,
-    ]
+def _option(flag: str) -> click.Option:
+    """It only collects words, since click's own errors would repeat secrets."""
+    form, option = FLAGS[flag]
+    is_flag = None if option.metavar else True  # False would make the value optional
+    return click.Option([flag], is_flag=is_flag, multiple=form.is_list, shell_complete=_complete)
 
 
 def _complete(context: click.Context, parameter: click.Parameter, word: str) -> list[Any]:
@@ -111,11 +101,17 @@ class Command(click.Command):
         return _HELP  # click's own looks for a translation, which adds 2% to a small run
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        has_header = any(word.startswith("--header") for word in args)
+        # Options that are not given would add 2% to a small run. Hints and completion need them.
+        given = {word.partition("=")[0] for word in args if word.startswith("--")}
+        flags = FLAGS if ctx.resilient_parsing or given - FLAGS.keys() else given
+        targets = click.Argument(
+            ["targets"], nargs=-1, metavar="[TARGET]...", shell_complete=_complete
+        )
+        self.params = [targets, *map(_option, flags)]
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            if has_header or " " in error.option_name:  # click would repeat what may be a secret
+            if "--header" in given or " " in error.option_name:  # it may be part of a secret
                 raise click.UsageError(f"there is an unknown option; {QUOTING}") from None
             raise
 

@@ -13,15 +13,14 @@ from sitemaplint.formats import Style
 from sitemaplint.formats.escape import printable
 from sitemaplint.formats.phrases import CHANGES, decoded, urls_of, without_floods
 from sitemaplint.formats.verdict import resumed, run_remarks, site_remarks
-from sitemaplint.model.findings import Finding, Obstacle, Severity
+from sitemaplint.model.findings import Finding, Obstacle, Severity, grouped
 from sitemaplint.model.report import Account, Fate, Problem, Report, SiteSummary, UrlRecord
 from sitemaplint.model.version import VERSION
 from sitemaplint.urls.identity import path_of, shared_folder
 from sitemaplint.urls.origin import origin_of, tail_of
 from sitemaplint.wording import counted, shortened
 
-_MOST_LOST, _MOST_IN_A_LIST, _MOST_IN_ALL_LISTS, _LEAST_IN_A_LIST = 50_000, 1_000, 10_000, 20
-_MOST_SECTIONS = 15
+_MOST_LOST, _MOST_ROWS, _MOST_SECTIONS = 50_000, 1_000, 15
 _LONGEST_TEXT, _LONGEST_LINK = 300, 4_000
 
 
@@ -80,30 +79,20 @@ class Row(NamedTuple):
     right: str | None = None
 
 
-class Listing(NamedTuple):
-    rows: list[Row]
-    total: int
+class Listing:
+    """The first of some rows, so that the page stays quick to open."""
 
-
-class Lists:
-    """Keeps the page quick to open: once it is full, a further list gets its first few rows."""
-
-    def __init__(self, room: int, longest: int) -> None:
-        self._room, self._longest = room, longest
-
-    def of(self, repeated: Iterable[Row]) -> Listing:
+    def __init__(self, repeated: Iterable[Row], limit: int = _MOST_ROWS) -> None:
         rows = list(dict.fromkeys(repeated))
-        shown = rows[: max(_LEAST_IN_A_LIST, min(self._longest, self._room))]
-        self._room -= len(shown)
-        return Listing(shown, len(rows))
+        self.rows, self.total = rows[:limit], len(rows)
 
 
 class Card:
     """A problem, with a row for each of its findings."""
 
-    def __init__(self, problem: Problem, lists: Lists) -> None:
+    def __init__(self, problem: Problem) -> None:
         self.problem, self.urls = problem, len(urls_of(problem))
-        self.listing = lists.of(map(self._row, problem.findings))
+        self.listing = Listing(map(self._row, problem.findings))
 
     def _row(self, finding: Finding) -> Row:
         subject = finding.url or finding.path + f", line {finding.line}" * bool(finding.value)
@@ -116,24 +105,24 @@ class Card:
 class SitePart:
     """One site's part of the page. A URL that is listed several times counts once."""
 
-    def __init__(self, site: SiteSummary, report: Report, lists: Lists, lost: Lists) -> None:
+    def __init__(self, site: SiteSummary, report: Report) -> None:
         self.site, self.remarks = site, site_remarks(site, report)
         own = (record for record in report.records if record.listed and record.site == site.name)
         self._records = list({record.url: record for record in own}.values())
-        self.tally = Tally(map(_state, self._records))
+        by_state = grouped(self._records, _state)
+        self.tally = Tally({state: len(records) for state, records in by_state.items()})
         self.account = site.account or _account_of_files(self._records)
         self.name = self._name()
         problems, left_out = without_floods([p for p in report.problems if p.site == site.name])
         problems.sort(key=lambda p: (p.hides_sitemaps, len(p.costs)), reverse=True)
-        cards = [Card(problem, lists) for problem in problems]
+        cards = [Card(problem) for problem in problems]
         self.faults = [card for card in cards if card.problem.severity is not Severity.NOTE]
         self.notes = [card for card in cards if card.problem.severity is Severity.NOTE]
         self.findings_left_out = left_out.total()
-        rows: dict[State, list[Row]] = {state: [] for state in self.tally.reasons}
-        for record in self._records:
-            if not record.indexable:
-                rows[_state(record)].append(_url_row(record))
-        self.urls = {s: (lists if s.tone == "unknown" else lost).of(rows[s]) for s in rows}
+        self.urls: dict[State, Listing] = {}
+        for state in self.tally.reasons:
+            limit = _MOST_ROWS if state.tone == "unknown" else _MOST_LOST
+            self.urls[state] = Listing(map(_url_row, by_state[state]), limit)
 
     def _name(self) -> str:
         """Files on their own have no address, so they go by the host that they list most."""
@@ -148,14 +137,11 @@ class SitePart:
         base = tail_of(self.site.address or "") or "/"
         shared = shared_folder([record.url for record in records])
         root = shared if shared.startswith(base) else base
-        kind, names = "Section", [_section(record.url, root) for record in records]
-        if names.count("Other pages") > len(names) / 2:
-            kind, names = "Sitemap", [record.sitemap.rpartition("/")[2] for record in records]
-            if len(set(names)) < len({record.sitemap for record in records}):
-                names = [record.sitemap for record in records]
-        tallies: dict[str, Tally] = {}
-        for (name, state), number in Counter(zip(names, map(_state, records), strict=True)).items():
-            tallies.setdefault(name, Tally())[state] = number
+        kind, groups = "Section", grouped(records, lambda record: _section(record.url, root))
+        if len(groups.get("Other pages", ())) > len(records) / 2:
+            top = f"{self.site.folder}/" if self.site.folder else self.site.address or ""
+            kind, groups = "Sitemap", grouped(records, lambda it: it.sitemap.removeprefix(top))
+        tallies = {name: Tally(map(_state, group)) for name, group in groups.items()}
         ranked = sorted(
             tallies.items(), key=lambda it: (-it[1].of("bad"), "/" not in it[0], -it[1].total())
         )
@@ -166,7 +152,6 @@ class SitePart:
 
 
 def render(report: Report, style: Style) -> str:
-    lists, lost = Lists(_MOST_IN_ALL_LISTS, _MOST_IN_A_LIST), Lists(_MOST_LOST, _MOST_LOST)
     changes = {word: (report.changes or {}).get(change) for change, word in CHANGES.items()}
     fates: dict[State, list[Row]] = {state: [] for state in FATES.values()}
     for url in report.lost or ():
@@ -175,10 +160,10 @@ def render(report: Report, style: Style) -> str:
     page = template.render(
         report=report,
         version=VERSION,
-        parts=[SitePart(site, report, lists, lost) for site in report.sites],
+        parts=[SitePart(site, report) for site in report.sites],
         remarks=run_remarks(report),
-        changes={word: lists.of(map(Row, urls)) for word, urls in changes.items() if urls},
-        fates={state: lists.of(rows) for state, rows in fates.items() if rows},
+        changes={word: Listing(map(Row, urls)) for word, urls in changes.items() if urls},
+        fates={state: Listing(rows) for state, rows in fates.items() if rows},
         findings_in=Counter(finding.path for finding in report.findings),
     )
     return page.lstrip() + "\n"

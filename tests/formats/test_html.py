@@ -390,14 +390,6 @@ def test_a_rare_fault_is_not_lost_behind_a_common_one():
     assert f"{SITE}/rare" in links(report("s.xml"))
 
 
-def test_a_full_page_gives_further_lists_a_few_rows(monkeypatch):
-    monkeypatch.setattr("sitemaplint.formats.html._MOST_IN_ALL_LISTS", 60)
-    put({"s.xml": urlset(*(entry(f"/{n}", f"{DAILY}<lastmod>x</lastmod>") for n in range(50)))})
-    root = report("s.xml")
-    assert [len(links(each)) for each in root.xpath("//*[@id='faults']/article")] == [50, 20]
-    assert "stops at 20 of 50" in words(root)
-
-
 def test_every_outcome_has_its_words():
     assert (set(OBSTACLES), set(FATES)) == (set(Obstacle), set(Fate))
 

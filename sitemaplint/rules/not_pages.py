@@ -2,90 +2,50 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
 
 from sitemaplint.model.findings import Hit, Severity, Topic
 from sitemaplint.model.kind import Kind
 from sitemaplint.read.sitemap import Sitemap
 from sitemaplint.rules.declare import rule
-from sitemaplint.urls.identity import path_of, shared_folder
+from sitemaplint.urls.identity import path_of, rooted, shared_folder
 from sitemaplint.urls.origin import tail_of
-
-
-class _Name(NamedTuple):
-    what: str
-    pattern: str
-    """The end of a path, from a slash."""
-    needles: tuple[str, ...]
-    only_at_top: bool = False
-    """Deeper in a site, a page about the thing may have its name."""
-
 
 _SITEMAP_NAME = r"/((?=[^/?#\n]*sitemap)[^/?#\n]++)(?:(?<=\.xml)|(?<=\.xml\.gz))/?(?=[?#]|$)"
 _ENDING = r"(?:\.html?|\.php|/|/index\.html)?"
 _LOCALE = r"(?:[a-z]{2}(?:-[A-Za-z]{2,4})?/)?"
 _CODE = r"\.(?:css|m?js)"
 _USUAL_CODE = rf"(?:main|app|bundle|styles?|scripts?|custom|site){_CODE}"
-_CODE_NEEDLES = (".css", ".js", ".mjs")
-_ICON_NEEDLES = (".ico", ".png", ".svg")
+_ERROR_PAGE = "the site's error page"
 
-_ERROR_PAGE = _Name(
-    what="the site's error page",
-    pattern=rf"/(?:404|500|_?not-found|dev-404-page|_error){_ENDING}$",
-    needles=("/404", "/500", "/_", "/not-found", "/dev-404"),
-    only_at_top=True,
-)
-_OTHERS = (
-    _Name(
-        what="an app's fallback page",
-        pattern=r"/200\.html",
-        needles=("/200.html",),
-        only_at_top=True,
+# By what it is, how a path ends after a slash. A script's ending alone proves nothing, since
+# /docs/next.js and /normalize.css may be pages.
+_ANYWHERE = {
+    "a search engine's ownership token": (
+        r"(?:google[0-9a-f]{16}|yandex_[0-9a-f]{16}|naver[0-9a-f]{32}"
+        rf"|baidu_verify_(?:code(?:va)?-)?[0-9A-Za-z]{{10}}|BingSiteAuth\.xml){_ENDING}"
     ),
-    _Name(
-        what="a search engine's ownership token",
-        pattern=r"/(?:google[0-9a-f]{16}|yandex_[0-9a-f]{16}|naver[0-9a-f]{32}"
-        rf"|baidu_verify_(?:code(?:va)?-)?[0-9A-Za-z]{{10}}|BingSiteAuth\.xml){_ENDING}",
-        needles=("/google", "/yandex_", "/naver", "/baidu_verify", "/BingSiteAuth"),
+    "an icon": r"(?:favicon|apple(?:-touch)?-icon)(?:-?[0-9x]{1,9})?\.(?:png|svg)",
+    "a stylesheet or script": (
+        rf"(?:assets|static|_next|_nuxt|_astro|wp-content)/[^?#\n]{{1,200}}{_CODE}"
+        rf"|(?:css|js|styles|scripts)/{_USUAL_CODE}|[-.\w]{{1,80}}\.min{_CODE}"
     ),
-    _Name(
-        what="an icon",
-        pattern=r"/(?:favicon|apple(?:-touch)?-icon)(?:-?[0-9x]{1,9})?\.(?:png|svg)",
-        needles=_ICON_NEEDLES,
-    ),
-    _Name(
-        what="an icon",
-        pattern=r"/(?:favicon|icon[0-9]?)\.(?:ico|png|svg)",
-        needles=_ICON_NEEDLES,
-        only_at_top=True,
-    ),
-    _Name(what="robots.txt", pattern=r"/robots\.txt/?", needles=("/robots.txt",), only_at_top=True),
-    _Name(
-        what="a manifest",
-        pattern=r"/(?:manifest\.json|\w+\.webmanifest)",
-        needles=("manifest",),
-        only_at_top=True,
-    ),
-    _Name(
-        what="a service worker",
-        pattern=r"/(?:sw|service-?[Ww]orker)\.js",
-        needles=(".js",),
-        only_at_top=True,
-    ),
-    # The ending alone proves nothing, since /docs/next.js and /normalize.css may be pages.
-    _Name(
-        what="a stylesheet or script",
-        pattern=f"/{_USUAL_CODE}",
-        needles=_CODE_NEEDLES,
-        only_at_top=True,
-    ),
-    _Name(
-        what="a stylesheet or script",
-        pattern=rf"/(?:assets|static|_next|_nuxt|_astro|wp-content)/[^?#\n]{{1,200}}{_CODE}"
-        rf"|/(?:css|js|styles|scripts)/{_USUAL_CODE}|/[-.\w]{{1,80}}\.min{_CODE}",
-        needles=_CODE_NEEDLES,
-    ),
+}
+# Deeper in a site, a page about the thing may have its name.
+_ONLY_AT_TOP = {
+    _ERROR_PAGE: rf"(?:404|500|_?not-found|dev-404-page|_error){_ENDING}$",
+    "an app's fallback page": r"200\.html",
+    "an icon": r"(?:favicon|icon[0-9]?)\.(?:ico|png|svg)",
+    "robots.txt": r"robots\.txt/?",
+    "a manifest": r"manifest\.json|\w+\.webmanifest",
+    "a service worker": r"(?:sw|service-?[Ww]orker)\.js",
+    "a stylesheet or script": _USUAL_CODE,
+}
+_ANY_NAME = rf"/(?:{'|'.join([*_ANYWHERE.values(), *_ONLY_AT_TOP.values()])})(?=\?|$)"
+# Every such name holds one of these.
+_NEEDLES = (
+    *("/404", "/500", "/_", "/not-found", "/dev-404", "/200.html", "/robots.txt", "manifest"),
+    *("/google", "/yandex_", "/naver", "/baidu_verify", "/BingSiteAuth"),
+    *(".ico", ".png", ".svg", ".css", ".js", ".mjs"),
 )
 
 
@@ -99,7 +59,7 @@ def loc_error_page(sitemap: Sitemap) -> Iterator[Hit]:
     Bad:  <loc>https://acme.net/404.html</loc>
     Good: <loc>https://acme.net/stores/leeds/404/</loc>
     """
-    return _listed(sitemap, _ERROR_PAGE)
+    return (hit for what, hit in _listed(sitemap) if what == _ERROR_PAGE)
 
 
 @rule("loc-not-page", Severity.WARNING, topic=Topic.EXCLUSION)
@@ -114,7 +74,7 @@ def loc_not_page(sitemap: Sitemap) -> Iterator[Hit]:
     Bad:  <loc>https://acme.net/google0a1b2c3d4e5f6a7b.html</loc>
     Good: <loc>https://acme.net/google-ads.html</loc>
     """
-    return iter({hit.row: hit for name in _OTHERS for hit in _listed(sitemap, name)}.values())
+    return (hit for what, hit in _listed(sitemap) if what != _ERROR_PAGE)
 
 
 @rule("sitemap-lists-sitemaps", Severity.WARNING)
@@ -147,32 +107,37 @@ def sitemap_lists_sitemaps(sitemap: Sitemap) -> Iterator[Hit]:
 
 def not_page_rows(sitemap: Sitemap) -> set[int]:
     """The rows of `<loc>` that are an error page or some other thing that is no page."""
-    return {hit.row for name in (_ERROR_PAGE, *_OTHERS) for hit in _listed(sitemap, name)}
+    return {hit.row for _, hit in _listed(sitemap)}
 
 
 def is_not_page(path: str) -> bool:
     """Whether a path from the site's root names an error page, or something that is no page."""
-    path = "/" + path_of(path).removeprefix("/")
-    return any(
-        (match := re.search(f"(?:{name.pattern})$", path))
-        and (not name.only_at_top or re.fullmatch(f"/{_LOCALE}", path[: match.start() + 1]))
-        for name in (_ERROR_PAGE, *_OTHERS)
-        if any(map(path.__contains__, name.needles))
-    )
+    path = rooted(path_of(path))
+    return bool(re.search(_ANY_NAME, path) and _name_in(path, f"/{_LOCALE}"))
 
 
-def _listed(sitemap: Sitemap, name: _Name) -> Iterator[Hit]:
+def _name_in(tail: str, top: str) -> tuple[str, int] | None:
+    """What the path's name stands for, and where it starts. `top` matches the top folders."""
+    for folder, names in (("[^?]*?/", _ANYWHERE), (top, _ONLY_AT_TOP)):
+        for what, name in names.items():
+            if found := re.match(rf"{folder}({name})(?=\?|$)", tail):
+                return what, found.start(1)
+    return None
+
+
+def _listed(sitemap: Sitemap) -> Iterator[tuple[str, Hit]]:
     urls = sitemap.loc_urls
-    suspects = list(urls.find(rf"(?:{name.pattern})(?=\?|$)", *name.needles))
+    suspects = list(urls.find(_ANY_NAME, *_NEEDLES))
     if not suspects or sitemap.kind is Kind.INDEX:
         return
     root = shared_folder(sitemap.locs.values)
     has_home = urls.tails.holds(f"\0{root}\0") or urls.tails.holds(f"\0{root}index.html\0")
     top = rf"(?:/|{re.escape(root if has_home else '/')}){_LOCALE}"
     other_number = rf"\0({top})(?!40[134]|50[03]|200\.html)[0-9]{{1,3}}(?:/|\.\w+)?(?=\0)"
-    numbered = cache(lambda: set(re.findall(other_number, urls.tails.joined)))
-    for row, url, match in suspects:
-        folder = tail_of(url[: match.start() + 1])
-        is_misplaced = "?" in folder or (name.only_at_top and not re.fullmatch(top, folder))
-        if not is_misplaced and not (match[0][1].isdigit() and folder in numbered()):
-            yield Hit("loc", row, f"URL is {name.what}", start=match.start() + 1)
+    numbered_folders = set(re.findall(other_number, urls.tails.joined))
+    for row, url, _ in suspects:
+        tail = tail_of(url)
+        if found := _name_in(tail, top):
+            what, start = found
+            if not (tail[start].isdigit() and tail[:start] in numbered_folders):
+                yield what, Hit("loc", row, f"URL is {what}", start=len(url) - len(tail) + start)

@@ -209,8 +209,8 @@ class Site:
         origin, tail = split_url(url)
         for name in [crawler] if crawler else self.crawlers:
             robots = self.rules_for(origin.key, name) if origin.key and self.robots else None
-            if pattern := robots and robots.blocking_rule(tail):
-                return pattern
+            if rule := robots and robots.blocker(tail):
+                return rule.pattern
         return None
 
     @cached_property
@@ -221,7 +221,8 @@ class Site:
         robots = self.robots.matcher(
             origin_of(self.home).key, self.crawlers[0], may_be_private=True
         )
-        return robots.blocking_rule("/") in ("/", "/*", "*")
+        rule = robots.blocker("/")
+        return rule is not None and rule.pattern in ("/", "/*", "*")
 
 
 def _split_urls(file: SiteFile) -> Urls:

@@ -67,7 +67,7 @@ def lines(text: str) -> Iterator[Line]:
         )
 
 
-class _Rule(NamedTuple):
+class PathRule(NamedTuple):
     """The greatest of those that match decides: the longest, and Allow in a tie."""
 
     length: int
@@ -93,34 +93,18 @@ class Robots:
         if not self._needles:
             return []
         tails = Strings(re.sub("\0(?=[^/])", "\0/", robots_form(tails.joined)))
-        needles = self._needles
-        if len(needles) > _FEW:
-            needles = set(filter(set(tails.joined).issuperset, needles))
-        if len(needles) <= _FEW:
-            return tails.containing(*needles)
-        return [
-            (row, tail) for row, tail in enumerate(tails) if "#" in tail or self._matching(tail)
-        ]
+        if len(self._needles) <= _FEW:
+            return tails.containing(*self._needles)
+        return [(row, tail) for row, tail in enumerate(tails) if self._wildcards.suspects(tail)]
 
-    def blocking_rule(self, tail: str) -> str | None:
-        """The Disallow pattern that keeps the crawler from this path and query, if one does."""
-        rule = self._blocker(tail)
-        return rule.pattern if rule else None
-
-    def blocking_line(self, tail: str) -> int | None:
-        """The number of the line that `blocking_rule` stands on."""
-        rule = self._blocker(tail)
-        return rule.line if rule else None
-
-    def _matching(self, tail: str) -> list[_Rule]:
-        suspects, matches = self._wildcards.suspects(tail), self._wildcards.matches
-        return [self._rules[number] for number in suspects if matches(number, tail)]
-
-    def _blocker(self, tail: str) -> _Rule | None:
+    def blocker(self, tail: str) -> PathRule | None:
+        """The Disallow rule that keeps the crawler from this path and query, if one does."""
         tail = robots_form(rooted(tail.partition("#")[0]))
         if tail == "/robots.txt":
             return None
-        decisive = max(self._matching(tail), default=None)
+        suspects, matches = self._wildcards.suspects(tail), self._wildcards.matches
+        matching = [self._rules[number] for number in suspects if matches(number, tail)]
+        decisive = max(matching, default=None)
         return decisive if decisive and not decisive.allows else None
 
 
@@ -129,10 +113,10 @@ def _whole_pattern(pattern: str) -> str:
     return pattern[:-1] if pattern.endswith("$") else pattern + "*"
 
 
-def _rules_for_agent(text: str, crawler: str) -> list[_Rule]:
+def _rules_for_agent(text: str, crawler: str) -> list[PathRule]:
     crawler = _ALIASES.get(crawler, crawler)
     names = (crawler, _FALLBACKS.get(crawler, crawler), "*")
-    groups: dict[str, list[_Rule]] = {}
+    groups: dict[str, list[PathRule]] = {}
     agents: set[str] = set()
     group_has_rules = False
     for line in lines(text):
@@ -151,10 +135,10 @@ def _rules_for_agent(text: str, crawler: str) -> list[_Rule]:
     return next((groups[name] for name in names if name in groups), [])
 
 
-def _line_rules(line: Line, allows: bool) -> list[_Rule]:
+def _line_rules(line: Line, allows: bool) -> list[PathRule]:
     pattern = robots_form(line.value)
     patterns = [pattern] if pattern else []
     folder, slash, name = pattern.rpartition("/")
     if allows and slash and name.startswith("index.htm"):
         patterns.append(f"{folder}/$")  # Google lets an index page stand for its folder
-    return [_Rule(len(pattern), allows, pattern, line.number) for pattern in patterns]
+    return [PathRule(len(pattern), allows, pattern, line.number) for pattern in patterns]

@@ -18,7 +18,7 @@ ROBOTS = Path("dist/robots.txt")
 
 def is_blocked(text, tail):
     robots = Robots(SITE, text.encode())
-    return any(robots.blocking_rule(tail) for _ in robots.suspects(Strings(join([tail]))))
+    return any(robots.blocker(tail) for _ in robots.suspects(Strings(join([tail]))))
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_each_of_thousands_of_wildcard_lines_counts():
     robots = Robots(SITE, f"{text}Allow: /free/*-*.pdf".encode())
     tails = [f"/tea-{number}-a.pdf" for number in range(2020)] + ["/free/tea-1-a.pdf"]
     suspects = robots.suspects(Strings(join(tails)))
-    assert [row for row, tail in suspects if robots.blocking_rule(tail)] == list(range(2010))
+    assert [row for row, tail in suspects if robots.blocker(tail)] == list(range(2010))
 
 
 @pytest.mark.parametrize(
@@ -97,14 +97,18 @@ def test_a_crawler_obeys_only_its_most_specific_group(agent, groups):
     for first, path in enumerate(paths):
         text = "User-agent: other\nDisallow: /\n" + "".join(reversed(texts[first:]))
         robots = Robots(SITE, text.encode(), agent)
-        assert list(filter(robots.blocking_rule, paths)) == [path]
+        assert list(filter(robots.blocker, paths)) == [path]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_the_line_of_the_deciding_rule(end):
     text = end.join(["# ours", "User-agent: *", "", "Disallow: /a # no", "Disallow: /a/b"])
     robots = Robots(SITE, text.encode())
-    assert list(map(robots.blocking_line, ["/a", "/a/b", "/c"])) == [4, 5, None]
+    assert [rule and rule.line for rule in map(robots.blocker, ["/a", "/a/b", "/c"])] == [
+        4,
+        5,
+        None,
+    ]
 
 
 @given(
@@ -211,5 +215,5 @@ def test_a_blocked_sitemap_is_reported_once():
 def test_lines_that_begin_alike_or_are_very_long(lengths):
     lines = "".join(f"Disallow: /{'a' * length}$\n" for length in lengths)
     robots = Robots("https://acme.net", f"User-agent: *\n{lines}".encode())
-    assert robots.blocking_line("/" + "a" * lengths[-1]) == len(lengths) + 1
-    assert robots.blocking_rule("/" + "a" * 1000) is None
+    assert robots.blocker("/" + "a" * lengths[-1]).line == len(lengths) + 1
+    assert robots.blocker("/" + "a" * 1000) is None

@@ -122,10 +122,10 @@ def _blocked(site: Site, file: SiteFile, crawler: str) -> dict[int, SiteHit]:
         suspects = robots.suspects(urls.tails)
         own_rows = set(own) if suspects else set()
         for row, tail in suspects:
-            if row in own_rows and (pattern := robots.blocking_rule(tail)):
-                message = f'URL is blocked{whom} by "Disallow: {pattern[:200]}" in robots.txt'
-                help = f"see {site.robots.known[robots.origin].name}:{robots.blocking_line(tail)}"
-                cause = _ALL_BLOCKED if pattern == "/" else None
+            if row in own_rows and (rule := robots.blocker(tail)):
+                message = f'URL is blocked{whom} by "Disallow: {rule.pattern[:200]}" in robots.txt'
+                help = f"see {site.robots.known[robots.origin].name}:{rule.line}"
+                cause = _ALL_BLOCKED if rule.pattern == "/" else None
                 obstacle = Obstacle.BLOCKED if file.lists_pages else None
                 hit = Hit("loc", row, message, help=help)
                 hits[row] = SiteHit(file, hit, cause, obstacle=obstacle)

@@ -76,9 +76,6 @@ class Strings:
         present = [needle for needle in needles if self.holds(needle)]
         if not present:
             return []
-        if len(present) == 1:
-            needle = present[0]
-            return [(row, value) for row, value in enumerate(self.values) if needle in value]
         search = re.compile("|".join(map(re.escape, present))).search
         return [(row, value) for row, value in enumerate(self.values) if search(value)]
 

@@ -63,8 +63,7 @@ def loc_not_absolute(sitemap: Sitemap) -> Iterator[Hit]:
         field, row = hit.field, hit.row
         url = sitemap.columns[field].values[row]
         if not url:
-            if not sitemap.columns[field].raw[row].strip():  # or it was too long to be read
-                yield Hit(field, row, f"{field_label(field)} is empty")
+            yield Hit(field, row, f"{field_label(field)} is empty")
         elif (inner := unwrapped(url)) != url:
             yield Hit(field, row, "URL stands in quotes or brackets", suggest=inner)
         else:
@@ -335,6 +334,6 @@ def public_origins(sitemap: Sitemap) -> list[tuple[Origin, Sequence[int]]]:
 def difference(origin: Origin, home: Origin) -> str:
     if origin.host == home.host:
         return f"has another {'port' if origin.scheme == home.scheme else 'scheme'} than"
-    if origin.host.removeprefix("www.") == home.host.removeprefix("www."):
+    if _is_same_site(origin.host, home.host):
         return 'differs in "www" from'
     return "is on another host than"

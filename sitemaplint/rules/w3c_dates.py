@@ -17,7 +17,7 @@ PLAIN_DATE = (
 
 _TIME = (
     r"(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{1,2})"
-    r"(?::(?P<second>[0-9]{1,2})(?P<fraction>[.,][0-9]+)?)?(?P<half> ?[AaPp][Mm]\b)?"
+    r"(?::(?P<second>[0-9]{1,2})(?P<fraction>[.,][0-9]+)?)?"
 )
 _OFFSET = r"[-+][0-9]{1,2}(?::?[0-9]{2})?"
 # Go prints the zone's abbreviation after the offset, and Java its name in brackets.
@@ -31,10 +31,6 @@ _YEAR, _DAY = r"(?P<year>[0-9]{4})", r"(?P<day>[0-9]{1,2})"
 _MONTH, _MONTH_NAME = r"(?P<month>[0-9]{1,2})", r"(?P<month>[A-Za-z]{3,9})\.?"
 _YEAR_FIRST = rf"{_YEAR}[-/.]{_MONTH}[-/.]{_DAY}{_REST}"
 _YEAR_LAST = rf"{_DAY}[-/.]{_MONTH}[-/.]{_YEAR}{_REST}"
-_COMPACT_DAY = rf"{_YEAR}(?P<month>[01][0-9])(?P<day>[0-3][0-9])"
-_COMPACT_TIME = (
-    r"(?P<hour>[0-9]{2})(?P<minute>[0-9]{2})(?P<second>[0-9]{2})(?P<fraction>)(?P<half>)"
-)
 _OTHER_SPELLINGS = {
     _YEAR_LAST: "date does not start with the year",
     rf"{_WEEKDAY}{_DAY}[- ]{_MONTH_NAME}[- ]{_YEAR}{_REST}": (
@@ -47,12 +43,11 @@ _OTHER_SPELLINGS = {
     rf"{_WEEKDAY}{_MONTH_NAME} +{_DAY}{_REST} {_YEAR}": (
         "date is written as Java and the date command print it, not as W3C Datetime"
     ),
-    rf"{_COMPACT_DAY}{_REST}": "date has no hyphens",
-    rf"{_COMPACT_DAY}(?P<joint>T?){_COMPACT_TIME}{_ZONE}": "date has no hyphens and time no colons",
+    rf"{_YEAR}(?P<month>[01][0-9])(?P<day>[0-3][0-9]){_REST}": "date has no hyphens",
 }
 _SOUND_CLOCK = (
     r"([T ])((?:[01][0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:\.[0-9]{1,9}|)|))"
-    r"(?![0-9:.,]| ?[AaPp])"
+    r"(?![0-9:.,])"
 )
 _LEAVE_OUT = "leave the element out when the date is not known"
 _NOT_JOINED = 'date and time are not joined by "T"'
@@ -114,8 +109,8 @@ def read_spelling(value: str) -> ParsedDate:
         return _not_a_date(value[:200])
     if match := _compiled(_YEAR_FIRST).fullmatch(value):
         return _read(match, "")
-    if match := re.fullmatch(rf"{_YEAR}(?:-{_MONTH})?", value):
-        return _read_month(match)
+    if match := re.fullmatch(rf"{_YEAR}(?:-(?P<month>[0-9]{{2}}))?", value):
+        return read_spelling(f"{match['year']}-{match['month'] or '01'}-01")._replace(end=None)
     if match := re.fullmatch(r"([0-9]{9,10})(?:([0-9]{3})|\.([0-9]{1,9}))?", value):
         return _read_timestamp(int(match[1]), match[2] or match[3])
     for spelling, problem in _OTHER_SPELLINGS.items():
@@ -136,21 +131,9 @@ def _not_a_date(value: str) -> ParsedDate:
         )
     if re.match(r"-[0-9]{3,4}-", value):
         return ParsedDate("year is negative", help=_LEAVE_OUT, impossible=True)
-    if re.search(r"[{}$]|%[A-Za-z]|YYYY", value):
-        return ParsedDate("date is a placeholder that was not filled in")
     return ParsedDate(
         "value is not a date in the W3C format", help="write YYYY-MM-DD or YYYY-MM-DDThh:mm:ssZ"
     )
-
-
-def _read_month(match: re.Match[str]) -> ParsedDate:
-    """A year on its own, or a year and a month."""
-    year, month = int(match["year"]), int(match["month"] or 1)
-    if not (year and 1 <= month <= 12):
-        return ParsedDate("date does not exist", impossible=True)
-    if len(match["month"] or "") == 1:
-        return ParsedDate("month has one digit", 5, better=f"{year:04}-{month:02}", fix=Fix.SAFE)
-    return ParsedDate(year=year, instant=(date(year, month, 1).toordinal() - _EPOCH_DAY) * 86400)
 
 
 def _read_timestamp(seconds: int, fraction: str | None) -> ParsedDate:
@@ -197,9 +180,9 @@ def _read(match: re.Match[str], problem: str) -> ParsedDate:
 
 
 def _read_time(match: re.Match[str], problem: str, day: str, year: int, instant: int) -> ParsedDate:
-    if not (clock := _clock(match)):
+    hour, minute, second = (int(part or 0) for part in match.group("hour", "minute", "second"))
+    if hour > 23 or minute > 59 or second > 59:
         return ParsedDate("time does not exist", start=match.start("hour"), impossible=True)
-    hour, minute, second = clock
     zone, offset = _read_zone(match["zone"] or "")
     if abs(offset) > _LONGEST_OFFSET:
         return ParsedDate("time zone does not exist", start=match.start("zone"), impossible=True)
@@ -217,18 +200,6 @@ def _read_time(match: re.Match[str], problem: str, day: str, year: int, instant:
     return ParsedDate(
         problem, start, end, better, Fix.SAFE, year=year, instant=instant, has_zone=True
     )
-
-
-def _clock(match: re.Match[str]) -> tuple[int, int, int] | None:
-    """The hour from 0 to 23, the minute and the second; or None if there is no such time."""
-    hour, minute, second = (int(part or 0) for part in match.group("hour", "minute", "second"))
-    if half := match["half"]:
-        is_afternoon = "p" in half.lower()
-        if 1 <= hour <= 12:
-            hour = hour % 12 + (12 if is_afternoon else 0)
-        elif (hour > 12) != is_afternoon:
-            return None
-    return (hour, minute, second) if hour < 24 and minute < 60 and second < 60 else None
 
 
 def _missing_zone(match: re.Match[str]) -> tuple[str, int]:

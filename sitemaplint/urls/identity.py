@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sitemaplint.model.columns import SEPARATOR, join
 from sitemaplint.urls.origin import ORIGIN, split_url, tail_of
@@ -25,7 +25,7 @@ def normalised(tails: str) -> str:
     """One spelling for equal tails, by RFC 3986 section 6.2.2. Takes one, or several joined."""
     tails = robots_form(tails)
     if "%" in tails:
-        tails = _replaced(_NEEDLESS_ESCAPE, lambda escape: chr(int(escape[1:], 16)), tails)
+        tails = re.sub(_NEEDLESS_ESCAPE, lambda escape: chr(int(escape[0][1:], 16)), tails)
     if "." in tails and "/." in tails:
         tails = SEPARATOR.join(map(without_dot_segments, tails.split(SEPARATOR)))
     return tails
@@ -34,7 +34,7 @@ def normalised(tails: str) -> str:
 def robots_form(tails: str) -> str:
     """The tails as Google compares them with robots.txt, where `%7E` is not the same as `~`."""
     tails = _escaped(tails)
-    return _replaced(_LOWER_CASE_ESCAPE, str.upper, tails) if "%" in tails else tails
+    return re.sub(_LOWER_CASE_ESCAPE, lambda it: it[0].upper(), tails) if "%" in tails else tails
 
 
 def _escaped(tails: str) -> str:
@@ -44,19 +44,11 @@ def _escaped(tails: str) -> str:
     if tails.isascii() and not tails.encode().translate(None, ORDINARY):
         return tails
     illegal = f"[^\0{re.escape(_PUNCTUATION)}A-Za-z0-9]+"
-    return _replaced(illegal, percent_encoded, tails)
+    return re.sub(illegal, lambda run: percent_encoded(run[0]), tails)
 
 
 def percent_encoded(text: str) -> str:
     return "%" + text.encode(errors="replace").hex("%").upper()
-
-
-def _replaced(pattern: str, replace: Callable[[str], str], text: str) -> str:
-    """Like `re.sub`, but asks once about each distinct match."""
-    parts = re.split(f"({pattern})", text)
-    replacements = {match: replace(match) for match in set(parts[1::2])}
-    parts[1::2] = map(replacements.__getitem__, parts[1::2])
-    return "".join(parts)
 
 
 def without_dot_segments(tail: str) -> str:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sitemaplint.urls.hosts import ip_of
-from sitemaplint.wording import character_name, nearest
+from sitemaplint.wording import character_name
 
 # Everything before the path. For a value that is no URL, as much as looks like a host.
 ORIGIN = r"(?:[^/?#\\\0]*+//)?[^/?#\\\0]*+"
@@ -115,29 +115,21 @@ def _spelling_fault(text: str) -> OriginFault | None:
 def _host_fault(host: str, port: str | None) -> OriginFault | None:
     if host in NO_VALUE:
         return OriginFault(Flaw.PLACEHOLDER, f'host is "{host}"', has_path=True)
-    problem = _host_problem(host)
-    if not problem and port and not (re.fullmatch("[0-9]{1,5}", port) and int(port) < 2**16):
-        problem = "port is not a number from 0 to 65535"
-    return OriginFault(Flaw.HOST, problem, has_path=bool(host)) if problem else None
-
-
-def _host_problem(host: str) -> str | None:
     if not host:
-        return "URL has no host"
-    if host.startswith("["):
-        return None if ip_of(host) else "host is not a valid IPv6 address"
-    if stray := re.search(r"[\0-,/:-@\[-^`{-\x7f]", host):
-        return "host holds a space" if stray[0] == " " else f"host holds {stray[0]!r}"
-    if not all(0 < len(label) < 64 for label in host.removesuffix(".").split(".")):
-        return "host has a part that is empty or longer than 63 characters"
-    if host.strip("-") != host:
-        return "host starts or ends with a hyphen"
-    if len(host) > 254:
-        return "host is longer than 253 characters"
-    if not host.isascii():
-        return "host holds a character that no domain name may have"
-    is_bad_address = re.fullmatch(r"[0-9.]+", host) and not ip_of(host)
-    return "host is not a valid IPv4 address" if is_bad_address else None
+        return OriginFault(Flaw.HOST, "URL has no host")
+    if not _is_valid_host(host):
+        return OriginFault(Flaw.HOST, "host is not a valid name or IP address", has_path=True)
+    if port and not (re.fullmatch("[0-9]{1,5}", port) and int(port) < 2**16):
+        return OriginFault(Flaw.HOST, "port is not a number from 0 to 65535", has_path=True)
+    return None
+
+
+def _is_valid_host(host: str) -> bool:
+    if host.startswith("[") or not host.strip(".0123456789"):
+        return bool(ip_of(host))
+    labels = host.removesuffix(".").split(".")
+    has_sound_labels = all(re.fullmatch("[-_a-z0-9]{1,63}", label) for label in labels)
+    return has_sound_labels and len(host) <= 254 and host.strip("-") == host
 
 
 def _no_url(text: str) -> OriginFault:
@@ -154,8 +146,6 @@ def _no_url(text: str) -> OriginFault:
         name = scheme[1].lower()
         if name in ("http", "https"):
             return OriginFault(Flaw.SCHEME, f'"{name}" is not followed by "://"')
-        if nearest(name, ("http", "https"), cutoff=0.7):
-            return OriginFault(Flaw.SCHEME, "scheme is misspelt")
         return OriginFault(Flaw.SCHEME, "scheme is not http or https")
     if " " in text:
         return OriginFault(Flaw.NOT_ABSOLUTE, "value is not a URL")

@@ -101,7 +101,11 @@ def _read_xml(reading: Reading, is_utf8: bool) -> None:
     sitemap = reading.sitemap
     prolog = reading.mended[: sitemap.root_start]
     reading.faults += prolog_faults(prolog, is_utf8=is_utf8)
-    is_sound = _try_to_read(reading)
+    try:
+        read_root(reading)
+        is_sound = True
+    except Malformed:  # mending here would keep alive all that the attempt has built
+        is_sound = False
     if not is_sound or reading.faults or may_hold_php(sitemap.text):
         refuse_template(sitemap.text)
     if not is_sound:
@@ -117,12 +121,3 @@ def _read_xml(reading: Reading, is_utf8: bool) -> None:
         sitemap.complete &= is_whole
     if stylesheet := stylesheet_column(prolog):
         sitemap.columns[STYLESHEET] = stylesheet
-
-
-def _try_to_read(reading: Reading) -> bool:
-    """Whether the file was well-formed. Returning frees what a failed attempt built."""
-    try:
-        read_root(reading)
-    except Malformed:
-        return False
-    return True

@@ -51,8 +51,9 @@ def sniff(text: str, name: str) -> tuple[Kind, int]:
     for kind in ENTRY_TAGS:
         if text.startswith(f"<{kind} ", start) and 0 < text.find(">", start) < MAX_VALUE_LENGTH:
             return kind, start
-    if archive := _archive_format(text):
-        message = f"file is a {archive} archive; the protocol allows only plain gzip"
+    # An archive may hold the sitemap uncompressed, so this comes before the search for a root.
+    if text.startswith("PK\3\4") or (text.startswith("ustar", 257) and "\0" in text[:257]):
+        message = "file is a zip or tar archive; the protocol allows only plain gzip"
         raise Refused(Fault(FILE_BINARY, message))
     is_list = name.lower().removesuffix(".gz").endswith(".txt")
     if not (is_list and re.match(r"(?i)\s*+https?://", text)):  # whatever its URLs look like
@@ -115,13 +116,6 @@ def _html(found: re.Match[str]) -> Fault:
     return Fault(FILE_HTML, "file is an HTML page, not a sitemap", found.span(), help=help)
 
 
-def _archive_format(text: str) -> str | None:
-    """An archive may hold the sitemap uncompressed, so this comes before the search for a root."""
-    if text.startswith("PK\3\4"):
-        return "zip"
-    return "tar" if text.startswith("ustar", 257) and "\0" in text[:257] else None
-
-
 def _unknown_root(text: str, start: int) -> Fault:
     for tag in re.compile(rf"<!--(?s:.*?)(?:-->|\Z)|<({NAME})").finditer(text, start):
         if not tag[1]:
@@ -141,6 +135,7 @@ def _unknown_root(text: str, start: int) -> Fault:
 
 
 _TEMPLATE, _CODE, _DOCUMENT, _TABLE = "a template", "source code", "a document", "a CSV table"
+_QUOTATION = "code or prose that quotes XML"
 _LONGEST_TEMPLATE = 2**16  # characters that are searched for its marks
 _HELP = {
     _DOCUMENT: "exclude it from the hook",
@@ -170,11 +165,11 @@ _TEMPLATE_MARK = (
     # JSX, format strings, Smarty, Razor, Blade and Velocity, where an element should start.
     r"""|(?<![^>\n])[ \t]*+(?:[$#]?\{\s*+[\w$#(']|%[s(]|\$\w|[@#](?:for|foreach|if|model)\b)"""
 )
-_CODE_MARK = (
+_CODE_OR_PROSE = (
     r"(?m)\A#!|^[ \t]*+(?:import|export|const|let|var|def|func|function|package|using|echo)[ \t]"
     r"|^from \S+ import |\b(?:print\w*|write|append|send)\(|(?:=|<<[-~]?|return)\s*+[bfr]?['\"`]+\Z"
+    r"|^#{1,6} \w|^(?:={3,}|\.\. code.*)\r?$|`\Z"  # Markdown and reStructuredText
 )
-_DOCUMENT_MARK = r"(?m)^#{1,6} \w|^(?:={3,}|\.\. code.*)\r?$|`\Z"
 _LITTER = rf"(?:\s|<[^<>]*+>)*+(?:PHP )?{PHP_MESSAGE}|```\w*\Z|[^\n'\"`=(<\[]*+\Z"
 
 _ROW = (
@@ -235,22 +230,14 @@ def _refuse_quotation(text: str, root: re.Match[str]) -> None:
     if not before:
         return
     is_litter = re.match(_LITTER, before)
-    if not is_litter:
-        _refuse_code_or_document(before)
+    may_be_template = before.startswith(("<", "{", "---", "@"))  # one may have code at its top
+    if not (is_litter or may_be_template) and re.search(_CODE_OR_PROSE, before):
+        raise _refusal(_QUOTATION, root.span())
     _, end_tag, after = text.rpartition(f"</{root[0][1:]}>")
     is_mention = not end_tag and re.compile(r"[^<>]*+>\s*+[^<\s]").match(text, root.end())
     if is_mention or (end_tag and not is_litter and not is_only_comments(after)):
         refuse_template(text)
-        raise _refusal("code or prose that quotes XML", root.span())
-
-
-def _refuse_code_or_document(text: str) -> None:
-    if text.startswith(("<", "{", "---", "@")):
-        return  # a template may have code at its top, too
-    if re.search(_CODE_MARK, text) and "```" not in text:
-        raise _refusal(_CODE)
-    if re.search(_DOCUMENT_MARK, text):
-        raise _refusal(_DOCUMENT)
+        raise _refusal(_QUOTATION, root.span())
 
 
 def _refuse_other_text(text: str) -> None:
@@ -260,11 +247,8 @@ def _refuse_other_text(text: str) -> None:
     if re.fullmatch(_HEADING_ROW, lines[0]) or all(re.match(_ROW, line) for line in lines):
         raise _refusal(_TABLE)
     not_urls = [line for line in lines if not re.match(r"(?i)https?:|/|www\.", line)]
-    prose = [line for line in not_urls if " " in line]
-    is_prose = len(prose) > max(1, len(lines) / 2)
-    if is_prose:
-        _refuse_code_or_document(text[:20_000])
     if any(re.search(_TEMPLATE_MARK, line) for line in not_urls):
         raise _refusal(_TEMPLATE)
-    if is_prose:
+    prose = [line for line in not_urls if " " in line]
+    if len(prose) > max(1, len(lines) / 2):
         raise Refused(Fault(FILE_NOT_SITEMAP, "file is neither XML nor a list of URLs"))

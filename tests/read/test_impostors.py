@@ -46,25 +46,23 @@ IMPOSTORS = {
         looped("<? foreach ($pages as $page) { ?>", "<? echo $page ?>", "<? } ?>"),
         urlset(entry("/a b/<?php echo $slug ?>")),
     ],
-    "source code": [
+    "code or prose that quotes XML": [
         f'import sys\n\nprint("""{WHOLE}""")\n',
         f"import os\nout = ['{DECLARATION}', '<urlset>']\nout.append('</urlset>')\n",
         f"export function GET() {{\n  return new Response(`{WHOLE}`);\n}}\n",
         f"#!/bin/sh\ncat <<EOF\n{WHOLE}EOF\n",
         f"xml = '{BARE}'",
-        f'import os\nHOSTS = """\n{SITE}/a#b\n"""\nfor host in HOSTS:\n    print(host, end="")\n',
-    ],
-    "a document": [
         "# Sitemaps\n\nThe root is `<urlset>`, and R&D owns it.\n",
         "The root is `<urlset>`.\n",
         f"# Example\n\n```xml\n{WHOLE}```\n",
         f"Example\n=======\n\n    {BARE}\n",
-        f"# Links\n\nThe site is here:\n\n{SITE}/a#top\n\nMail us & ask.\nWe reply soon.\n",
-    ],
-    "code or prose that quotes XML": [
         "Start the file with <urlset> and go on from there.",
         f"local xml = [[{WHOLE}]]\nio.stdout:put(xml)\n",
         f"Dear Ann,\nhere it is:\n{WHOLE}Yours, Bob\n",
+    ],
+    "neither XML nor a list of URLs": [
+        f'import os\nHOSTS = """\n{SITE}/a#b\n"""\nfor host in HOSTS:\n    print(host, end="")\n',
+        f"# Links\n\nThe site is here:\n\n{SITE}/a#top\n\nMail us & ask.\nWe reply soon.\n",
     ],
     "a CSV table": [
         f"URL,date\n{SITE}/a b,2025-01-01\n",

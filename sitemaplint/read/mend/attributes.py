@@ -120,21 +120,12 @@ def _mend_gap(text: str, start: int, end: int, least: str, repairs: Repairs) -> 
 
 def _mend_quotes(found: re.Match[str], repairs: Repairs, *, is_certain: bool) -> None:
     start, end = found.end("equals"), found.end()
-    if found["open"]:
-        quotes = found["open"] + found["close"]
-        if not quotes.isascii():
-            problem = "curly quotes"
-        elif "\\" in quotes or "&" in quotes:
-            problem = "escaped quotes"
-        else:
-            problem = "quotes that do not match"
-        value = found["quoted"]
-    else:
-        value = found["bare"].rstrip(f"\"'{CURLY_QUOTES}")
-        problem = "no quotes" if len(value) == end - start else "only one quote"
+    value = found["quoted"] if found["open"] else found["bare"].rstrip(f"\"'{CURLY_QUOTES}")
     escaped = re.sub(SUSPECT_AMPERSAND, "&amp;", value).replace('"', "&quot;")
     better, written = f'"{escaped}"', found.string[start:end]
-    fault = Fault(XML_QUOTES, f"attribute value has {problem}", (start, end), value=written)
+    is_curly = any(quote in CURLY_QUOTES for quote in written[:1] + written[-1:])
+    problem = "has curly quotes" if is_curly else "is not in a pair of plain quotes"
+    fault = Fault(XML_QUOTES, f"attribute value {problem}", (start, end), value=written)
     # With a quote or a numbered reference inside it, we cannot be sure what the value is.
     if is_certain and value and '"' not in value and "&#" not in value:
         repairs.certain(fault._replace(repair=better, suggest=better))

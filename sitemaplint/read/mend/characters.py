@@ -30,9 +30,6 @@ SUSPECT_AMPERSAND = r"&(?!(?:amp|lt|gt|quot|apos);)"
 _REFERENCE = re.compile(
     r"&(?:#0*([0-9]{1,20})|#([xX])0*([0-9A-Fa-f]{1,20})|([A-Za-z][A-Za-z0-9]{1,31}));"
 )
-_SURROGATE_PAIR = re.compile(
-    r"&#(5[56][0-9]{3}|x[Dd][0-9A-Fa-f]{3});&#(5[67][0-9]{3}|x[Dd][0-9A-Fa-f]{3});"
-)
 
 
 def mend_characters(reading: Reading) -> None:
@@ -109,16 +106,12 @@ def mend_ampersand(text: str, start: int, repairs: Repairs) -> int:
     if found[4]:
         better = "".join(f"&#{ord(character)};" for character in html5[f"{found[4]};"])
         _rewrite(found, better, XML_ENTITY, "HTML entity is not defined in XML", repairs)
-    elif (pair := _SURROGATE_PAIR.match(text, start)) and (code := _joined(pair)):
-        message = "character is written as two UTF-16 halves"
-        _rewrite(pair, f"&#x{code:X};", XML_CHARACTER, message, repairs)
-        return pair.end()
-    elif not _is_legal(_code(found)):
-        message = "reference names a character that XML forbids"
-        fault = Fault(
-            XML_CHARACTER, message, found.span(), repair="", is_safe=False, value=found[0]
-        )
-        repairs.guess(fault, Edit(*found.span(), "\ufffd"))
+    elif not _is_legal(code := _code(found)):
+        # Java writes an emoji as two UTF-16 halves, and deleting those would lose it.
+        repair = None if 0xD800 <= code < 0xE000 else ""
+        message, span = "reference names a character that XML forbids", found.span()
+        fault = Fault(XML_CHARACTER, message, span, repair=repair, is_safe=False, value=found[0])
+        repairs.guess(fault, Edit(*span, "\ufffd"))
     elif found[2] == "X":
         message = 'character reference has a capital "X"'
         _rewrite(found, found[0].replace("X", "x"), XML_ENTITY, message, repairs)
@@ -128,14 +121,6 @@ def mend_ampersand(text: str, start: int, repairs: Repairs) -> int:
 def _rewrite(found: re.Match[str], better: str, rule: Rule, message: str, repairs: Repairs) -> None:
     fault = Fault(rule, message, found.span(), repair=better, suggest=better, value=found[0])
     repairs.certain(fault)
-
-
-def _joined(pair: re.Match[str]) -> int | None:
-    """Java and JavaScript escapers write an emoji as a high and a low surrogate."""
-    high, low = (int(half.replace("x", "0x"), 0) for half in pair.groups())
-    if 0xD800 <= high < 0xDC00 <= low < 0xE000:
-        return 0x10000 + (high - 0xD800) * 0x400 + low - 0xDC00
-    return None
 
 
 def _is_legal(code: int) -> bool:

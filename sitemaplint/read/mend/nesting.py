@@ -40,8 +40,6 @@ def _is_sibling(name: str, of: str) -> bool:
 class OpenElement:
     """An element whose end tag has not come yet. Its start tag runs from `start` to `content`."""
 
-    __slots__ = ("content", "declares", "first_child", "last_entry_end", "name", "start", "twin")
-
     def __init__(self, name: str, start: int, content: int, declares: tuple[str, ...] = ()) -> None:
         self.name, self.start, self.content, self.declares = name, start, content, declares
         self.first_child: int | None = None

@@ -5,16 +5,16 @@ from functools import cache, partial
 from itertools import compress
 
 from sitemaplint.model.columns import WHITESPACE, Column, join
-from sitemaplint.model.findings import NO_ENTRY, Span
+from sitemaplint.model.findings import NO_ENTRY
 from sitemaplint.model.limits import MAX_DEPTH, MAX_VALUE_LENGTH, LimitExceeded
-from sitemaplint.read.faults import LIMIT_EXCEEDED, XML_STRAY_TEXT, Fault
+from sitemaplint.read.faults import XML_STRAY_TEXT, Fault
 from sitemaplint.read.reading import Reading
 from sitemaplint.read.sitemap import ENTRY_TAGS
 from sitemaplint.read.xml.body import Body
 from sitemaplint.read.xml.layout import STRAY_TEXT, UNUSED, Field, empty_fault
 from sitemaplint.read.xml.markup import TooDeep
 from sitemaplint.read.xml.syntax import START_TAG, Malformed, trimmed, unescaped
-from sitemaplint.wording import character_name, field_label
+from sitemaplint.wording import character_name
 
 
 def read_root(reading: Reading) -> None:
@@ -82,22 +82,23 @@ def _column(body: Body, code: int) -> Column:
 
 
 def _usable(field: Field, column: Column, reading: Reading, faults: list[Fault]) -> Column:
-    """The column less its empty, stray and overlong values, which are added to the faults."""
+    """The column less its empty and stray values, which are added to the faults."""
+    if column.has_longer_than(MAX_VALUE_LENGTH):
+        raise LimitExceeded(f"file has a value of more than {MAX_VALUE_LENGTH:,} characters")
     # Attribute columns keep their rows, so that they line up with each other.
     keeps_rows = "@" in field.name
     can_be_empty = field.is_attribute or column.values is not column.raw  # no blank text is cut
-    has_empty = not keeps_rows and can_be_empty and not all(column.values)
-    if not (has_empty or field is STRAY_TEXT or column.has_longer_than(MAX_VALUE_LENGTH)):
+    if field is not STRAY_TEXT and (keeps_rows or not can_be_empty or all(column.values)):
         return column
-    usable = []
+    usable = [bool(value) and field is not STRAY_TEXT for value in column]
     for row, value in enumerate(column):
-        if fault := _fault(field, column, row, reading):
-            faults.append(fault)
-        usable.append(bool(value) and not fault)
-    if keeps_rows:
-        column.values = [value if keep else "" for value, keep in zip(column, usable, strict=True)]
-        column.joined = join(column.values)
-        return column
+        if value and field is STRAY_TEXT:
+            faults.append(_stray_text(column, row, reading))
+        elif not value and field.if_empty:
+            start = column.start_of(row)
+            tag, end = reading.mended.rfind("<", 0, start), start + len(column.raw[row])
+            span = reading.in_file(tag), reading.in_file(end)
+            faults.append(empty_fault(field)._replace(span=span, entry=column.entries[row]))
     return Column(
         column.field,
         list(compress(column, usable)),
@@ -110,24 +111,10 @@ def _usable(field: Field, column: Column, reading: Reading, faults: list[Fault])
     )
 
 
-def _fault(field: Field, column: Column, row: int, reading: Reading) -> Fault | None:
-    value, in_file = column.values[row], reading.in_file
-    is_fault = (field is STRAY_TEXT or len(value) > MAX_VALUE_LENGTH) if value else field.if_empty
-    if not is_fault:
-        return None
-    raw, start, entry = column.raw[row], column.start_of(row), column.entries[row]
-    end = start + len(raw)
-    if not value:
-        span = in_file(reading.mended.rfind("<", 0, start)), in_file(end)
-        return empty_fault(field)._replace(span=span, entry=entry)
-    if field is STRAY_TEXT:
-        start, end = end - len(raw.lstrip(WHITESPACE)), start + len(raw.rstrip(WHITESPACE))
-        return _stray_text(value, (in_file(start), in_file(end)))
-    message = f"{field_label(field.name)} has more than {MAX_VALUE_LENGTH:,} characters"
-    return Fault(LIMIT_EXCEEDED, message, (in_file(start), in_file(end)), value=value, entry=entry)
-
-
-def _stray_text(text: str, span: Span) -> Fault:
+def _stray_text(column: Column, row: int, reading: Reading) -> Fault:
+    text, raw = column[row], column.raw[row]
+    start = column.start_of(row) + len(raw) - len(raw.lstrip(WHITESPACE))
+    span = reading.in_file(start), reading.in_file(start + len(raw.strip(WHITESPACE)))
     what = "text" if text[0].isprintable() else character_name(text[0])
     # A URL that lacks its tags must not be deleted, and neither must half a merge.
     repair = None if re.search(r"://|<<<<|====|>>>>", text) else ""

@@ -21,18 +21,6 @@ class Name(NamedTuple):
 
 
 class Node:
-    __slots__ = (
-        "attributes",
-        "children",
-        "declared",
-        "end",
-        "first_attribute_slot",
-        "name",
-        "slots",
-        "start",
-        "text",
-    )
-
     def __init__(self, name: Name, start: int, attributes: dict[Name, str], slot: int) -> None:
         self.name = name
         self.start = self.end = start

@@ -135,17 +135,12 @@ def _declaration_faults(declaration: re.Match[str], is_utf8: bool) -> Iterator[F
     label = declared_encoding(text)
     if not re.fullmatch(_PLAIN, text):
         straight = re.sub(f"[{CURLY_QUOTES}]", '"', text)
-        plain = text
-        for entity, character in (("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'), ("&#34;", '"')):
-            plain = plain.replace(entity, character)
         rule, shown = XML_DECLARATION, start
         if re.fullmatch(_PLAIN, straight):
             rule, message, better = XML_QUOTES, "XML declaration has curly quotes", straight
             shown += next(index for index, c in enumerate(text) if c in CURLY_QUOTES)
-        elif re.fullmatch(_PLAIN, plain):
-            message, better = "XML declaration is escaped", plain
         else:
-            message = "XML declaration is malformed"
+            message = f"XML declaration is {'escaped' if '&' in text else 'malformed'}"
             better = DECLARATION.replace("UTF-8", label[1]) if label else DECLARATION
         edit = Edit(start, end, better)
         yield Fault(rule, message, (shown, end), repair=edit, suggest=better, value=text)

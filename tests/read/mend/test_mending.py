@@ -56,7 +56,7 @@ ENTRIES = {
     "xml-character": [
         video("a§\x0bb"),
         video("<![CDATA[a§\x1bb]]>"),
-        video("a§&#11;b§&#xD83D;&#xDE00;"),
+        video("a§&#11;b§&#xD83D;§&#xDE00;"),
         f"<url><loc>{A}§\0</loc></url>",
         f"<url>{LOC}§\x0c</url>",
         f"<url>{LOC}<lastmod>{DAY}§\x08</lastmod></url>",
@@ -291,7 +291,6 @@ def test_entries_before_a_cut_are_linted():
             link(f"rel=“alternate” media=print\xa0href='{A}?x&y'"),
             link(f"""rel="alternate" media="print" href='{A}?x&amp;y'"""),
         ),
-        (video("&#xD83D;&#xDE00;&#55357;&#56832;"), video("&#x1F600;&#x1F600;")),
         (
             link(f'rel="alternate hreflang="en"", href="{A}"'),
             link(f'rel="alternate" hreflang="en" href="{A}"'),
@@ -318,6 +317,11 @@ def test_safe_fixes_of_the_declaration(prolog):
 )
 def test_a_guess_is_never_written(text):
     text = document(text, GOOD).replace(MARK, "")
+    assert fixed(text, "--unsafe-fixes") == text
+
+
+def test_the_halves_of_an_emoji_are_not_deleted():
+    text = document(video("&#xD83D;&#xDE00;&#55357;&#56832;"))
     assert fixed(text, "--unsafe-fixes") == text
 
 

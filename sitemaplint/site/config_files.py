@@ -3,17 +3,16 @@
 import json
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
 
 from sitemaplint.model.findings import Place
 
 _MAX_FILE_BYTES = 8 * 2**20
 _MAX_DOTS = 2000  # in a line of TOML, since tomllib is quadratic in the parts of a key
-_BOM = "\ufeff"
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = r"//.*|/\*(?:[^*]|\*(?!/))*+(?:\*/)?"
+_KEY = r"""(?<![^\s{,.\["'])([-\w@/]++)["']?\s*+[:=.\]]"""
 
 
 class Unreadable(Exception):
@@ -24,41 +23,25 @@ class Unreadable(Exception):
         self.message = message
 
 
-class _File(NamedTuple):
-    path: str
-    lines: list[str]
-    table_lines: dict[int, int]
-    """The line on which each JSON object or TOML table starts, by the id of its dict."""
-
-
 class Setting:
-    """A value in a JSON or TOML file. One that is absent has no data, and its parent's line."""
+    """A value in a JSON or TOML file. One that is absent has no data, and its parent's line.
 
-    def __init__(
-        self, data: object, file: _File, parent: "Setting | None" = None, name: str = ""
-    ) -> None:
-        self.data = data
-        self._file, self._parent, self._name = file, parent, name
+    The parsers keep no positions, so a value's line is the next one, from its parent's on, that
+    holds its key.
+    """
+
+    def __init__(self, data: object, place: Place, key_lines: dict[str, list[int]]) -> None:
+        self.data, self.place, self._key_lines = data, place, key_lines
 
     def __getitem__(self, key: str) -> "Setting":
         data = self.data.get(key) if isinstance(self.data, dict) else None
-        return Setting(data, self._file, self, key)
+        place = self.place
+        if data is not None and (lines := self._key_lines.get(key)):
+            place = Place(place.path, lines[bisect_left(lines, place.line, hi=len(lines) - 1)])
+        return Setting(data, place, self._key_lines)
 
     def __bool__(self) -> bool:
         return bool(self.data)
-
-    @cached_property
-    def place(self) -> Place:
-        """The parsers keep no positions, so a value is looked for from the start of its table."""
-        path, lines, table_lines = self._file
-        if self._parent is None or (isinstance(self.data, dict) and id(self.data) in table_lines):
-            return Place(path, table_lines.get(id(self.data), 1))
-        start = self._parent.place.line
-        if self.data is not None and (name := self._name or self.text):
-            word = re.compile(rf"(?<![-\w]){re.escape(name)}(?![-\w])")
-            numbers = range(start, len(lines) + 1)
-            start = next((number for number in numbers if word.search(lines[number - 1])), start)
-        return Place(path, start)
 
     @property
     def text(self) -> str | None:
@@ -69,7 +52,7 @@ class Setting:
         if self.data is None:
             return default
         if not re.fullmatch(r"[1-9][0-9]{2}(?:\.0)?", str(self.data)):
-            raise Unreadable(self.place, f'"{self._name}" is not an HTTP status')
+            raise Unreadable(self.place, "value is not an HTTP status")
         return int(str(self.data)[:3])
 
     def either(self, *keys: str) -> "Setting":
@@ -82,63 +65,52 @@ class Setting:
     def entries(self) -> list["Setting"]:
         """The items of what must be a list."""
         if self.data is not None and not isinstance(self.data, list):
-            raise Unreadable(self.place, f'"{self._name}" is not a list')
+            raise Unreadable(self.place, "value is not a list")
         return self.one_or_more()
 
     def one_or_more(self) -> list["Setting"]:
-        if isinstance(self.data, list):
-            return [Setting(item, self._file, self) for item in self.data]
-        return [] if self.data is None else [self]
+        if not isinstance(self.data, list):
+            return [] if self.data is None else [self]
+        items, place = [], self.place
+        for data in self.data:  # a table stands at its first key, after the last of the one before
+            keys = [value.place for _, value in Setting(data, place, self._key_lines).pairs()]
+            items.append(Setting(data, min(keys, default=place), self._key_lines))
+            place = Place(place.path, max(keys).line + 1) if keys else place
+        return items
 
     def texts(self) -> list[str]:
         return [item.text for item in self.one_or_more() if item.text is not None]
 
 
-NO_SETTINGS = Setting(None, _File("", [], {}))
+NO_SETTINGS = Setting(None, Place(""), {})
 """Stands in for a file that is not there."""
 
 
 def read_settings(path: str) -> Setting:
-    """Parses a JSON or TOML file. Only Vercel refuses comments, trailing commas and a BOM."""
-    is_strict = os.path.basename(path) == "vercel.json"
-    text = read_text(path, allows_bom=not is_strict)
-    file = _File(path, text.split("\n"), {})
+    """Parses a JSON or TOML file. Only Vercel refuses comments and trailing commas."""
+    text, is_toml = read_text(path), path.endswith(".toml")
+    if not is_toml and os.path.basename(path) != "vercel.json":
+        text = _without_comments(text)
     try:
-        if path.endswith(".toml"):
-            return Setting(_parse_toml(text, file), file)
-        data = _parse_json(text if is_strict else _without_comments(text), file)
+        data = _parse_toml(path, text) if is_toml else _parse_json(path, text)
     except RecursionError:
         raise Unreadable(Place(path), "file is nested too deeply") from None
     if not isinstance(data, dict):
         raise Unreadable(Place(path), "file does not hold a JSON object")
-    return Setting(data, file)
+    key_lines: dict[str, list[int]] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        for key in () if line.lstrip().startswith("#") else re.findall(_KEY, line):
+            key_lines.setdefault(key, []).append(number)
+    return Setting(data, Place(path), key_lines)
 
 
-def _parse_json(text: str, file: _File) -> object:
-    starts = _object_starts(text)
-
-    def note_line(table: object) -> object:
-        file.table_lines[id(table)] = next(starts)
-        return table
-
+def _parse_json(path: str, text: str) -> object:
     try:
-        return json.loads(text, object_hook=note_line, parse_int=lambda digits: int(digits[:20]))
+        return json.loads(text, parse_int=lambda digits: int(digits[:20]))
     except json.JSONDecodeError as error:
         is_loose = _without_comments(text) != text
         cause = ", which allows no comment or trailing comma" if is_loose else ""
-        raise Unreadable(Place(file.path, error.lineno), f"file is not valid JSON{cause}") from None
-
-
-def _object_starts(text: str) -> Iterator[int]:
-    """The first line of each JSON object, in the order in which the objects end."""
-    line, starts = 1, []
-    for token in re.findall(rf"{_STRING}|([{{}}\n])", text):
-        if token == "\n":
-            line += 1
-        elif token == "{":
-            starts.append(line)
-        elif token == "}":
-            yield starts.pop()
+        raise Unreadable(Place(path, error.lineno), f"file is not valid JSON{cause}") from None
 
 
 def _without_comments(text: str) -> str:
@@ -152,45 +124,30 @@ def _without_comments(text: str) -> str:
     return text
 
 
-def _parse_toml(text: str, file: _File) -> object:
+def _parse_toml(path: str, text: str) -> object:
     import tomllib
 
-    if any(line.count(".") > _MAX_DOTS for line in file.lines):
+    if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
         raise RecursionError
     try:
-        data = tomllib.loads(text)
+        return tomllib.loads(text)
     except ValueError as error:
         found = re.search(r"at line ([0-9]+), column [0-9]+\)$", str(error))
         number = int(found[1]) if found else text.rstrip().count("\n") + 1
-        raise Unreadable(Place(file.path, number), "file is not valid TOML") from None
-    headers: dict[str, list[int]] = {}
-    for number, line in enumerate(file.lines, 1):
-        if header := re.match(r"\s*\[\[?\s*([-\w.]+)\s*\]", line):
-            headers.setdefault(header[1], []).append(number)
-    for name, numbers in headers.items():
-        tables = Setting(data, file)
-        for key in name.split("."):
-            tables = tables[key]
-        for table, number in zip(tables.one_or_more(), numbers, strict=False):
-            file.table_lines[id(table.data)] = number
-    return data
+        raise Unreadable(Place(path, number), "file is not valid TOML") from None
 
 
-def read_text(path: str, *, allows_bom: bool = True) -> str:
+def read_text(path: str) -> str:
     try:
         with open(path, "rb") as file:
             if os.fstat(file.fileno()).st_size > _MAX_FILE_BYTES:
                 raise Unreadable(Place(path), f"file is larger than {_MAX_FILE_BYTES >> 20} MiB")
-            text = file.read().decode(errors="replace")
+            text = file.read().decode("utf-8-sig", errors="replace")
     except OSError as error:
         raise Unreadable(Place(path), f"file cannot be read: {error.strerror}") from None
     if "\0" in text[:100]:
         raise Unreadable(Place(path), "file is not UTF-8; it may have been saved as UTF-16")
-    if "\r" in text.rstrip() and "\n" not in text:
-        raise Unreadable(Place(path), "lines end in CR alone, so the host sees only one")
-    if text.startswith(_BOM) and not allows_bom:
-        raise Unreadable(Place(path), "file starts with a byte order mark, which JSON forbids")
-    return text.removeprefix(_BOM)
+    return text
 
 
 def read_lines(path: str | None) -> Iterator[tuple[Place, str]]:

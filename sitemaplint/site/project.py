@@ -8,7 +8,13 @@ from itertools import islice
 
 from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
-from sitemaplint.site.config_files import NO_SETTINGS, Setting, Unreadable, read_settings
+from sitemaplint.site.config_files import (
+    NO_SETTINGS,
+    Setting,
+    Unreadable,
+    read_settings,
+    search_file,
+)
 from sitemaplint.site.survey import sitemap_names
 from sitemaplint.site.tree import Tree
 
@@ -35,7 +41,7 @@ BUILD_TOOLS = ("astro", "vite", "vitepress", "@docusaurus/core", "@11ty/eleventy
 COPIED_FOLDERS = ("public", "static")
 _NOT_BUILDS = ("node_modules", "vendor", "venv", "site-packages", "templates", "layouts", "themes")
 _HIDDEN_BUILDS = (".output", ".vitepress", ".vuepress", ".vercel")
-_DEEPEST, _MOST_FOLDERS, _MOST_NAMED = 4, 5_000, 6
+_DEEPEST, _MOST_FOLDERS = 4, 5_000
 
 
 def packages_in(folder: str) -> dict[str, Setting]:
@@ -74,13 +80,22 @@ class Project:
 
     def lies_in(self, path: str) -> bool:
         """Whether the build folder is at or below this path."""
-        return os.path.join(self._real_root, "").startswith(os.path.join(_real(path), ""))
+        return _is_within(self._real_root, path)
 
     def files_in(self, folder: str) -> list[str]:
         """The files below a folder, relative to it; none if it is not within the project."""
-        top = os.path.join(_real(self.folders[-1]), "")
-        is_within = os.path.isdir(folder) and os.path.join(_real(folder), "").startswith(top)
-        return sorted(Tree(folder).files()) if is_within else []
+        is_ours = os.path.isdir(folder) and _is_within(folder, self.folders[-1])
+        return sorted(Tree(folder).files()) if is_ours else []
+
+    def workflows(self, pattern: str) -> Iterator[str]:
+        """The repository's GitHub workflows that hold the pattern."""
+        folder = joined(self.folders[-1], ".github/workflows")
+        paths = (joined(folder, name) for name in self.files_in(folder))
+        return (
+            path
+            for path in paths
+            if path.endswith((".yml", ".yaml")) and search_file(path, pattern)
+        )
 
     @cached_property
     def package_folder(self) -> str | None:
@@ -92,12 +107,6 @@ class Project:
         return packages_in(self.package_folder) if self.package_folder else {}
 
     @property
-    def is_copied_by_build(self) -> bool:
-        """Whether the folder is the one from which a framework takes its static files."""
-        top = self.package_folder
-        return bool(top and any(self.is_build_folder(joined(top, n)) for n in COPIED_FOLDERS))
-
-    @property
     def server_framework(self) -> str | None:
         """The package that may render pages, unless the folder is its static export."""
         packages, top = self.packages, self.tree.listing("")
@@ -106,10 +115,9 @@ class Project:
         elif "nuxt" in packages:
             is_export = "200.html" in top  # only `nuxt generate` writes it
         else:
-            is_export = "@sveltejs/adapter-static" in packages
-        if is_export and not self.is_copied_by_build:
-            return None
-        return next((name for name in SERVER_FRAMEWORKS if name in packages), None)
+            is_export = "@sveltejs/adapter-static" in packages and self.folder_name != "static"
+        found = (name for name in SERVER_FRAMEWORKS if name in packages)
+        return None if is_export else next(found, None)
 
 
 def _folders_up_to_repository(root: str) -> list[str]:
@@ -128,6 +136,10 @@ def _real(path: str) -> str:
         return os.path.realpath(path)
     except ValueError:  # a setting holds what no path can
         return path
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return os.path.join(_real(path), "").startswith(os.path.join(_real(folder), ""))
 
 
 def joined(folder: str, *paths: str) -> str:
@@ -172,9 +184,8 @@ def what_to_type(folder: str) -> str | None:
     builds = [tree for tree in with_pages if os.path.basename(tree.root) != "src"] or builds
     port = _server_port(folder)
     named = [joined(tree.root) for tree in builds or ([] if port else found)]
-    commands = [f"`sitemaplint {shlex.quote(path)}`" for path in named[:_MOST_NAMED]]
-    more = f", and {len(named) - _MOST_NAMED:,} more such" if len(named) > _MOST_NAMED else ""
-    hints = [f"try {' or '.join(commands)}{more}"] if commands else []
+    commands = [f"`sitemaplint {shlex.quote(path)}`" for path in named]
+    hints = [f"try {' or '.join(commands)}"] if commands else []
     if not with_pages and packages_in(folder):
         hints.append("build the site first, and name the folder that you deploy")
     if port:

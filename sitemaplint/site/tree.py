@@ -10,8 +10,6 @@ from itertools import accumulate
 _NEVER_DEPLOYED = (".git", "node_modules")
 _PAGE_ENDINGS = ("", ".html", "/index.html", "/index.htm")
 _MAX_BASE_DEPTH = 8
-# macOS takes "é" and "e" with an accent for one name, and Git there commits the first.
-_JOINS_ACCENTS = sys.platform == "darwin"
 
 
 def is_html(file: str) -> bool:
@@ -24,9 +22,9 @@ def leading_folders(path: str) -> list[str]:
     return list(accumulate((f"{name}/" for name in names), initial="/"))
 
 
-def _composed(name: str) -> str:
-    """The name with its accents joined to their letters."""
-    return unicodedata.normalize("NFC", name)
+def _as_committed(name: str) -> str:
+    """macOS takes "é" and "e" with an accent for one name, and Git there commits the first."""
+    return unicodedata.normalize("NFC", name) if sys.platform == "darwin" else name
 
 
 def _url_name(system_name: str) -> str:
@@ -49,7 +47,6 @@ class Tree:
         self.root = root
         self._real_root = os.path.join(os.path.realpath(root or "."), "")
         self._listings: dict[str, dict[str, bool]] = {}
-        self._spellings: dict[str, dict[str, str]] = {}
         self._links: set[str] = set()
         self.unreadable_folders: list[str] = []
         self.skipped: list[str] = []
@@ -63,7 +60,7 @@ class Tree:
             try:
                 with os.scandir(self._real_root + _system_name(folder)) as entries:
                     for entry in entries:
-                        name = _url_name(entry.name)
+                        name = _as_committed(_url_name(entry.name))
                         if self._is_served(entry, folder + name):
                             found[name] = entry.is_dir()
             except PermissionError:
@@ -88,34 +85,16 @@ class Tree:
     def _skip(self, path: str, reason: str) -> None:
         self.skipped.append(f"{self.on_disk(path)} was not read, since {reason}")
 
-    def _spelling(self, folder: str, name: str, any_case: bool) -> str | None:
-        """How a folder spells a name, if it holds that."""
-        if name in self.listing(folder):
-            return name
-        if not any_case and not _JOINS_ACCENTS:
-            return None
-        if folder not in self._spellings:
-            self._spellings[folder] = {_composed(own).lower(): own for own in self.listing(folder)}
-        own = self._spellings[folder].get(_composed(name).lower())
-        return own if own and (any_case or _composed(own) == _composed(name)) else None
-
-    def file(self, path: str, *, any_case: bool = False) -> str | None:
-        """The path, tidied, if there is such a file. `any_case` also overlooks an accent's form."""
-        parent, slash, last = path.rpartition("/")
-        listing = self._listings.get(parent + slash)
-        if listing is not None:
-            if listing.get(last) is False:
-                return path
-            if not any_case and not _JOINS_ACCENTS:
+    def file(self, path: str) -> str | None:
+        """The path, tidied, if there is such a file."""
+        path = _as_committed(path)
+        folder, slash, name = path.rpartition("/")
+        if name and folder + slash not in self._listings:
+            path = posixpath.normpath(path).lstrip("/")
+            folder, slash, name = path.rpartition("/")
+            if self.folders_on(folder)[-1] != folder + slash:
                 return None
-        *folders, name = posixpath.normpath(path).lstrip("/").split("/")
-        found = ""
-        for folder in folders:
-            if not (own := self._spelling(found, folder, any_case)) or not self.listing(found)[own]:
-                return None
-            found += f"{own}/"
-        own = self._spelling(found, name, any_case) if last else None
-        return found + own if own and not self.listing(found)[own] else None
+        return path if name and self.listing(folder + slash).get(name) is False else None
 
     def page(self, path: str) -> str | None:
         """The file that answers for a URL's path on some host."""

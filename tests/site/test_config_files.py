@@ -34,22 +34,22 @@ c = 1
     first, second = top["rules"].entries()
     values = [top["main"], top["inline"].entries()[0]["a"], top["other"]["rules"].entries()[0]]
     values += [first, first["a"]["b"], first["more"]["c"], second, second["more"]["c"]]
-    assert [value.place.line for value in values] == [3, 5, 7, 8, 9, 11, 12, 14]
-    assert second["absent"].place.line == 12
+    assert [value.place.line for value in values] == [3, 5, 7, 9, 9, 11, 13, 14]
+    assert second["absent"].place.line == 13
 
 
 def test_lines_in_json_with_comments():
     text = """{"url": "https://a//b\\"/*,]{", // {
 /* two
-lines */ "list"
-:
-[ {},
-  {"a": {},},
-  "text",
+lines */ "list":
+[ {"a": 1, "b": "a"},
+  {"b": {},
+   "a": 2,}, {
+   "a": 3},
 ],}"""
     top = parse("a.jsonc", text)
     assert top["url"].text == 'https://a//b"/*,]{'
-    assert [value.place.line for value in (top["list"], *top["list"].entries())] == [3, 5, 6, 7]
+    assert [value.place.line for value in (top["list"], *top["list"].entries())] == [3, 4, 5, 7]
 
 
 def test_half_a_surrogate_pair_does_not_reach_a_report():

@@ -7,7 +7,6 @@ import sys
 import pytest
 from support import ROOT, needs_links, write
 
-from sitemaplint.site import tree as tree_module
 from sitemaplint.site.tree import Tree
 
 COMPOSED, DECOMPOSED = "caf\u00e9", "cafe\u0301"
@@ -22,7 +21,6 @@ def test_a_path_is_tidied_and_stays_in_the_folder(tmp_path):
         }
         for path in ("a", "a/", "a/b.html/", "A/b.html", "a/B.html", "../secret.html", "a/\0", ""):
             assert tree.file(path) is None
-    assert tree.file("A/B.html", any_case=True) == "a/b.html"
 
 
 @needs_links
@@ -53,11 +51,9 @@ def test_names_are_utf_8_whatever_the_locale(tmp_path):
     assert output.split() == [b"ascii", b"found"]
 
 
-@pytest.mark.parametrize("is_macos", [False, True])
-def test_the_form_of_an_accent_counts_except_on_macos(tmp_path, monkeypatch, is_macos):
-    monkeypatch.setattr(tree_module, "_JOINS_ACCENTS", is_macos)
-    file = f"{DECOMPOSED}/index.html"
-    tree = Tree(str(write(tmp_path, {file: ""})))
-    assert tree.page(f"{DECOMPOSED}/") == tree.file(f"{COMPOSED}/index.html", any_case=True) == file
-    assert tree.page(f"{COMPOSED}/") == (file if is_macos else None)
-    assert tree.page(f"{COMPOSED.upper()}/") is None
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_the_form_of_an_accent_counts_except_on_macos(tmp_path, monkeypatch, platform):
+    tree = Tree(str(write(tmp_path, {f"{DECOMPOSED}.html": ""})))
+    monkeypatch.setattr(sys, "platform", platform)
+    assert tree.page(DECOMPOSED)
+    assert bool(tree.page(COMPOSED)) == (platform == "darwin")

@@ -1,7 +1,6 @@
 """GitHub Pages, which has no rules, but runs Jekyll unless it is told not to."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from sitemaplint.model.findings import Place
@@ -9,7 +8,8 @@ from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
 from sitemaplint.site.config_files import search_file
 from sitemaplint.site.hosts.host import Host
-from sitemaplint.site.hosts.request import MISSING, HostRequest, Route, served, unchecked
+from sitemaplint.site.hosts.request import HostRequest, Route, unchecked
+from sitemaplint.site.hosts.spellings import GITHUB_PAGES
 from sitemaplint.site.project import Project, joined
 from sitemaplint.site.tree import Tree, is_html
 
@@ -25,6 +25,7 @@ _SKIPS_JEKYLL = r"actions/deploy-pages|peaceiris/actions-gh-pages|mkdocs gh-depl
 class GitHubPages(Host):
     label = "GitHub Pages"
     domains = (".github.io",)
+    spellings = GITHUB_PAGES
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
@@ -32,47 +33,21 @@ class GitHubPages(Host):
 
     @classmethod
     def sign(cls, project: Project) -> str | None:
-        for workflow in _workflows(project, "actions/deploy-pages"):
+        for workflow in project.workflows("actions/deploy-pages"):
             uploaded = search_file(workflow, _UPLOADED)
             if not uploaded or project.lies_in(joined(project.folders[-1], uploaded[1][1])):
                 return workflow
         return next(project.find("CNAME"), None)
 
-    def answer(self, request: HostRequest) -> Route:
-        path = request.decoded
-        if path.endswith("/"):
-            file = self._index(path)
-        else:
-            file = self.file(path) or self.file(f"{path}.html")
-            if not file and self._index(f"{path}/"):
-                return request.respelt(f"{request.path}/", 301)
-        return served(file) if file else self._jekyll.route(path[1:]) or MISSING
-
-    def _index(self, folder: str) -> str | None:
-        return self.file(f"{folder}index.html") or self.file(f"{folder}index.htm")
-
-    def drops(self, file: str) -> bool:
-        """Whether Jekyll leaves the file out for an underscore, which its `include` can prevent."""
-        names = (name for name in file.split("/") if name.startswith("_"))
-        return any(self._runs_jekyll and name not in self._included for name in names)
+    def by_code(self, request: HostRequest) -> Route | None:
+        return super().by_code(request) or self._jekyll.route(request.decoded[1:])
 
     @cached_property
-    def _runs_jekyll(self) -> bool:
+    def drops_underscores(self) -> bool:
+        """Whether Jekyll runs, and has no `include` that may keep names that start with "_"."""
         project = self.project
-        return not (any(project.find(".nojekyll")) or any(_workflows(project, _SKIPS_JEKYLL)))
-
-    @cached_property
-    def _included(self) -> str:
-        paths = self.project.find("_config.yml")
-        lists = (search_file(path, r"(?m)^include:.*(?:\n[-\s#].*)*") for path in paths)
-        return "".join(found[1][0] for found in lists if found)
-
-
-def _workflows(project: Project, pattern: str) -> Iterator[str]:
-    """The repository's workflows that hold the pattern."""
-    folder = joined(project.folders[-1], ".github/workflows")
-    names = (name for name in project.files_in(folder) if name.endswith((".yml", ".yaml")))
-    return (joined(folder, name) for name in names if search_file(joined(folder, name), pattern))
+        includes = (search_file(path, "(?m)^include:") for path in project.find("_config.yml"))
+        return not any((*project.find(".nojekyll"), *project.workflows(_SKIPS_JEKYLL), *includes))
 
 
 class Jekyll:

@@ -1,20 +1,15 @@
 """What all hosts have in common, and the two that read no files: the unknown and the plain one."""
 
-from typing import ClassVar, NamedTuple
+from collections.abc import Sequence
+from typing import ClassVar
 
 from sitemaplint.model.findings import Place
 from sitemaplint.model.visit import Header
 from sitemaplint.site.config_files import NO_SETTINGS, Setting, read_lines, read_settings
-from sitemaplint.site.hosts.request import HostRequest, Route, is_url, served, unchecked
-from sitemaplint.site.hosts.rules import FUNCTION, RuleList, indexing_header
-from sitemaplint.site.project import Project
-
-
-class HeaderBlock(NamedTuple):
-    source: str
-    place: Place
-    headers: list[Header]
-    removed: list[str]
+from sitemaplint.site.hosts.request import MISSING, HostRequest, Route, is_url, served, unchecked
+from sitemaplint.site.hosts.rules import FUNCTION, HostRule, RuleList, RuleMatch, indexing_header
+from sitemaplint.site.hosts.spellings import AS_ON_DISK, AS_ON_SOME_HOST, DEAD, OK
+from sitemaplint.site.project import SERVER_FRAMEWORKS, Project
 
 
 class Host:
@@ -36,6 +31,10 @@ class Host:
     """Files in the folder that other hosts read too. They are not served."""
     adds_up_headers: ClassVar[bool] = False
     """If not, a later rule's header replaces an earlier one of the same name."""
+    spellings = AS_ON_SOME_HOST
+    respelling_status = 301
+    page_endings: Sequence[str] = (".html", "/index.html", "/index.htm")
+    """What it adds to a path to find a page's file, in the order in which it tries them."""
 
     def __init__(self, project: Project) -> None:
         self.project, self.tree = project, project.tree
@@ -45,8 +44,10 @@ class Host:
         self.redirects = self.rewrites = self.headers = RuleList()
         self.code = RuleList()
         """The paths that functions may answer."""
-        self.ignored = RuleList()
-        """A file is left out of the deploy if the first of these that it matches has status 404."""
+        self._by_framework: Route | None = None
+        if package := project.server_framework:
+            reason = f"{SERVER_FRAMEWORKS[package][0]} may render it"
+            self._by_framework = unchecked(reason, project.packages[package].place)
 
     @classmethod
     def find_settings(cls, project: Project) -> Setting:
@@ -64,26 +65,28 @@ class Host:
         """The file which shows that the folder is meant for this host."""
         return cls.find_settings(project).place.path or project.inside(*cls.own_files)
 
-    def header_blocks(self) -> list[HeaderBlock]:
-        """Reads `_headers`, in which a path or a URL is followed by its headers."""
-        blocks: list[HeaderBlock] = []
+    def header_blocks(self) -> list[HostRule]:
+        """Reads `_headers`. Each block's pattern is still its path or URL, as it is written."""
+        blocks: list[HostRule] = []
+        headers: list[Header] = []
+        removed: list[str] = []
         for place, line in read_lines(self.project.inside("_headers")):
             name, _, value = line.partition(":")
             if line.startswith("/") or is_url(line):
-                blocks.append(HeaderBlock(line, place, [], []))
-            elif not blocks:
-                if indexing_header(name, value, place):
-                    self.problems[place] = "header is ignored: no path comes before it"
+                headers, removed = [], []
+                blocks.append(HostRule(line, place, headers=headers, removed_headers=removed))
             elif line.startswith("! "):
-                blocks[-1].removed.append(line[2:].strip().lower())
+                removed.append(line[2:].strip().lower())
             else:
-                blocks[-1].headers.extend(indexing_header(name, value, place))
+                headers += indexing_header(name, value, place)
         return blocks
 
     @property
     def has_code(self) -> bool:
         rules = (*self.redirects.all, *self.rewrites.all)
-        return bool(self.code.all) or any(rule.unchecked == FUNCTION for rule in rules)
+        return bool(self.code.all or self._by_framework) or any(
+            rule.unchecked == FUNCTION or rule.target.startswith(self.own_paths) for rule in rules
+        )
 
     def redirect_rule(self, old: str, new: str) -> str | None:
         """How to add a permanent redirect on this host, or None if it has no file for that."""
@@ -104,42 +107,85 @@ class Host:
 
     def answer(self, request: HostRequest) -> Route:
         """The route, without its headers."""
-        return served(self.tree.page(request.decoded[1:]))
+        own = self.by_file(request)
+        route = own if own.file else self.by_code(request)
+        match = self.redirects.first(request, has_file=bool(own.file))
+        if match and (match.rule.is_forced or not route):
+            return self.by_rule(match, request)
+        # A rewrite that leads to nothing leaves the request to the next one.
+        rewritten = (self.by_rule(match, request) for match in self.rewrites.matching(request))
+        return route or next((one for one in rewritten if one is not MISSING), own)
+
+    def by_file(self, request: HostRequest) -> Route:
+        """The file for a path, or the redirect to the spelling under which it is served."""
+        file, answer = self._look_up(request.decoded)
+        if not file or answer == OK:
+            return served(file)
+        stem = request.path.removesuffix("/" if request.path.endswith("/") else ".html")
+        if stem.count("/") > file.count("/"):  # or else "index" would be a folder's name
+            stem = stem.removesuffix("/index")
+        if request.path == (stem + answer or "/"):  # the home page keeps its slash
+            return served(file)
+        return request.respelt(stem + answer, self.respelling_status)._replace(file=file)
+
+    def _look_up(self, path: str) -> tuple[str | None, str]:
+        """The file that a decoded path stands for, and what `spellings` says of that spelling."""
+        flat, nested = self.spellings
+        stem, has_slash = path.removesuffix("/"), path.endswith("/")
+        if not has_slash and (file := self.file(path)):
+            row = nested if path.endswith("/index.html") else flat
+            return file, row[2] if path.endswith(".html") else OK
+        for ending in self.endings_for(path):
+            answer = (nested if ending.startswith("/") else flat)[has_slash]
+            if answer != DEAD and (file := self.file(stem + ending)):
+                # `/a/index` is treated as `/a/index.html` is.
+                return file, nested[2] if ending == ".html" and stem.endswith("/index") else answer
+        return None, DEAD
+
+    def endings_for(self, path: str) -> Sequence[str]:
+        return self.page_endings
+
+    def by_rule(self, match: RuleMatch, request: HostRequest) -> Route:
+        rule, target = match.rule, match.filled(match.rule.target)
+        if rule.unchecked:
+            return unchecked(rule.unchecked, rule.place)
+        if rule.status >= 400:
+            return Route(status=rule.status, place=rule.place)
+        if rule.status >= 300:
+            return request.redirected(target, rule.status, rule.place)
+        if is_url(target):
+            return unchecked("a rule passes it on to another server", rule.place)
+        inner = request.rewritten_to(target)
+        # One file answers for many paths, unless the target takes a part of the path.
+        is_fixed = target.partition("?")[0] == rule.target.partition("?")[0]
+        is_fallback = is_fixed and (rule.is_broad or bool(rule.names))
+        if not (file := self.by_file(inner).file):
+            elsewhere = unchecked("its rewrite leads to a page that is not here", rule.place)
+            return self.by_code(inner) or (elsewhere if is_fallback else MISSING)
+        if file == self.by_file(request).file:
+            return served(file)
+        return Route(status=200, file=file, place=rule.place, is_fallback=is_fallback)
 
     def file(self, path: str) -> str | None:
         """The deployed file at a decoded path that starts with a slash."""
         file = self.tree.file(path[1:])
         return file if file and self.is_deployed(file) else None
 
-    def app_shell(self, falls_back: bool, place: Place | None) -> Route | None:
-        """The home page as the answer for every path with no file, if the host does that."""
-        shell = Route(status=200, file="index.html", place=place, is_fallback=True)
-        return shell if falls_back and self.file("/index.html") else None
-
     def is_deployed(self, file: str) -> bool:
-        is_hosts_own = file.partition("/")[0] in self.own_files + self.shared_files
-        return not is_hosts_own and not self.ignoring_rule(file)
-
-    def ignoring_rule(self, file: str) -> Place | None:
-        match = self.ignored.all and self.ignored.first(HostRequest("", f"/{file}", f"/{file}"))
-        return match.rule.place if match and match.rule.status == 404 else None
+        return file.partition("/")[0] not in self.own_files + self.shared_files
 
     def by_code(self, request: HostRequest) -> Route | None:
-        """Why the host's services or the site's functions may answer a path that has no file."""
+        """Why the host's services, a function or a framework may answer a path with no file."""
         if request.path.startswith(self.own_paths):
             return unchecked(f"one of {self.label}'s own services answers it", None)
-        match = self.code.first(request)
-        return match and unchecked(match.rule.unchecked or FUNCTION, match.rule.place)
+        if match := self.code.first(request):
+            return unchecked(match.rule.unchecked or FUNCTION, match.rule.place)
+        return self._by_framework
 
 
 class StaticServer(Host):
     """nginx with only `root` set, or an S3 website endpoint."""
 
     label = "a plain static server"
-
-    def answer(self, request: HostRequest) -> Route:
-        path = request.decoded
-        file = self.file(f"{path}index.html" if path.endswith("/") else path)
-        if not file and self.file(f"{path}/index.html"):
-            return request.respelt(f"{request.path}/", 301)
-        return served(file)
+    spellings = AS_ON_DISK
+    page_endings = ("/index.html",)

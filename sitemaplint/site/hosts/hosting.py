@@ -76,8 +76,6 @@ class Hosting:
         if f"{path}/".startswith(tuple(tree.unreadable_folders)):
             return unchecked("its folder cannot be read", None)
         file = tree.page(path) or tree.file(f"{path.removesuffix('/')}.html")
-        if file and (place := host.ignoring_rule(file)):
-            return Route(status=404, place=place)
         if file and self.sign and host.is_deployed(file):
             # Only the defaults of a host that we guessed kill this spelling, so it may be alive.
             return Route(status=404, file=file, is_doubtful=True)
@@ -102,7 +100,8 @@ class Hosting:
 
     def is_dropped_by_jekyll(self, file: str) -> bool:
         """Whether GitHub Pages leaves out this file of the folder."""
-        return all(isinstance(host, GitHubPages) and host.drops(file) for host in self._hosts)
+        host = self._hosts[0]
+        return "/_" in f"/{file}" and isinstance(host, GitHubPages) and host.drops_underscores
 
 
 def _signs(project: Project, address_host: str, code: ServerCode) -> dict[type[Host], str]:
@@ -159,7 +158,7 @@ def _harshness(route: Route) -> tuple[int, ...]:
     is_dead, is_redirect = route.status >= 400, route.location is not None
     return (
         is_dead,
-        is_dead and route.place is not None and not route.missing_target,
+        is_dead and route.place is not None,
         is_redirect,
         is_redirect and route.status not in (301, 308),
         route.is_fallback,

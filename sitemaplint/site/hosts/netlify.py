@@ -2,35 +2,35 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property
 from itertools import takewhile
+from unicodedata import normalize
 
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, read_lines, search_file
 from sitemaplint.site.hosts.host import Host
-from sitemaplint.site.hosts.patterns import starting_like
-from sitemaplint.site.hosts.request import MISSING, HostRequest, Route, decoded, is_url, served
+from sitemaplint.site.hosts.patterns import WILDCARD, from_wildcards, starting_like
+from sitemaplint.site.hosts.request import HostRequest, Route, decoded, is_url
 from sitemaplint.site.hosts.rules import (
     CONDITIONAL,
-    FUNCTION,
     NO_DESTINATION,
-    PROXIED,
     HostRule,
     RuleList,
-    RuleMatch,
+    for_any_path,
     indexing_header,
 )
-from sitemaplint.site.hosts.server_code import framework_rules
+from sitemaplint.site.hosts.spellings import ALL_SERVED, NETLIFY
 from sitemaplint.site.project import Project, beside, joined
 from sitemaplint.site.tree import is_html
 
 _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-_QUOTED_PATH = r"""["'`](/[^"'`]*+)["'`]"""
 # A function names its own paths by `export const config = { path: ... }`.
-_DECLARED_PATHS = (
-    r"(?s)\bconfig\b[^={};]{0,80}=\s*\{.{0,2000}?\b(?:pattern|path)\b"
-    rf"""(?:(?<=path)["']?\s*:\s*(\[[^\]]*+\]|{_QUOTED_PATH}))?"""
+_DECLARED_PATH = (
+    r"""(?s)\bconfig\b[^={};]{0,80}=\s*\{.{0,2000}?\bpat(?:tern|h)\b(?:: ["'](/[^"']*))?"""
 )
+# In a redirect's source, a `*` ends a segment, and a `:name` is a whole one.
+_SEGMENT_WILDCARD = r"(\*(?![^/])|(?<=/):[^/]+)"
+_QUERY = "a rule for it asks for a query"
 
 
 class Netlify(Host):
@@ -39,14 +39,15 @@ class Netlify(Host):
     own_paths = ("/.netlify/",)
     settings_files = ("netlify.toml",)
     shared_files = ("_redirects", "_headers")
+    page_endings = ("", ".html", "/index.html", ".htm", "/index.htm")
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         pretty_urls = _build_setting(self.settings, "processing", "html", "pretty_urls")
-        self._has_pretty_urls = pretty_urls.data is not False
+        self.spellings = ALL_SERVED if pretty_urls.data is False else NETLIFY
         self.redirects = RuleList(self._read_redirects())
         self.headers = RuleList(self._read_headers())
-        self.code = RuleList([*_functions(project, self.settings), *framework_rules(project)])
+        self.code = RuleList(_code(project, self.settings))
 
     @staticmethod
     def is_ours(project: Project, settings: Setting) -> bool:
@@ -58,87 +59,54 @@ class Netlify(Host):
         paths = (joined(top, start, publish) for top in tops for start in (base, ""))
         return any(map(project.is_build_folder, paths))
 
-    def redirect_rule(self, old: str, new: str) -> str | None:
-        if self.tree.file("_redirects") or not self.settings["redirects"]:
-            return super().redirect_rule(old, new)
-        return f'add a first [[redirects]] with `from = "{old}"` and `to = "{new}"` to netlify.toml'
+    def file(self, path: str) -> str | None:
+        file = self.tree.file(path[1:]) or self._files_in_any_case.get(_caseless(path[1:]))
+        return file if file and self.is_deployed(file) else None
 
-    def answer(self, request: HostRequest) -> Route:
-        file = self._page(request.decoded)
-        route = self._served(request, file) if file else self.by_code(request)
-        match = self.redirects.first(request, has_file=bool(file))
-        if match and (not route or match.rule.is_forced) and not _would_loop(match, request):
-            return self._by_rule(match, request, file)
-        return route or MISSING
+    @cached_property
+    def _files_in_any_case(self) -> dict[str, str]:
+        return {_caseless(file): file for file in self.tree.files()}
 
-    def _page(self, path: str) -> str | None:
-        stem = path[1:].removesuffix("/")
-        folder = f"{stem}/" if stem else ""
-        names = (stem, f"{stem}.html", f"{folder}index.html", f"{stem}.htm", f"{folder}index.htm")
-        for any_case in (False, True):
-            for name in names:
-                if file := self.tree.file(name, any_case=any_case):
-                    return file if self.is_deployed(file) else None
-        return None
-
-    def _served(self, request: HostRequest, file: str) -> Route:
-        """With pretty URLs, a page has one spelling, in lower case, besides its file's name."""
-        path = request.path
-        if self._has_pretty_urls and is_html(file):
-            if not is_html(path.lower()):
-                is_folder = file.count("/") > request.decoded.strip("/").count("/") or path == "/"
-                path = path.rstrip("/") + ("/" if is_folder else "")
-            if not path.islower():
-                path = re.sub("(%..)|[A-Z]", lambda found: found[1] or found[0].lower(), path)
-        return served(file) if path == request.path else request.respelt(path, 301)
-
-    def _by_rule(self, match: RuleMatch, request: HostRequest, own_file: str | None) -> Route:
-        target = match.filled(match.rule.target)
-        if route := match.answer(request, target):
-            return route
-        inner = request.rewritten_to(target)
-        if not (file := self._page(inner.decoded)):
-            return self.by_code(inner) or match.rewritten(target, None)
-        return served(file) if file == own_file else match.rewritten(target, file)
+    def by_file(self, request: HostRequest) -> Route:
+        """With pretty URLs, a page's path is also redirected to lower case."""
+        route = super().by_file(request)
+        path = (route.location or request.path).partition("?")[0]
+        if self.spellings is NETLIFY and is_html(route.file or "") and not path.islower():
+            lower = re.sub("(%..)|[A-Z]", lambda found: found[1] or found[0].lower(), path)
+            if lower != path:
+                return request.respelt(lower, 301)._replace(file=route.file)
+        return route
 
     def _read_redirects(self) -> Iterator[HostRule]:
-        lines, entries = read_lines(self.project.inside("_redirects")), self.settings["redirects"]
+        lines = read_lines(self.project.inside("_redirects"))
         parsed = [(place, _line_rule(place, line)) for place, line in lines]
-        parsed += [(entry.place, _toml_rule(entry)) for entry in entries.entries()]
+        parsed += [
+            (entry.place, _toml_rule(entry)) for entry in self.settings["redirects"].entries()
+        ]
         for place, rule in parsed:
             if isinstance(rule, str):
                 self.problems[place] = f"rule is ignored: {rule}"
             else:
                 yield rule
-        # Netlify's manual says that rules cannot be set for one context, yet projects do so.
-        reason = "its rule is under [context.production], where Netlify may ignore it"
-        for rule in map(_toml_rule, self.settings["context"]["production"]["redirects"].entries()):
-            if not isinstance(rule, str):
-                yield rule._replace(is_conditional=True, unchecked=reason)
 
     def _read_headers(self) -> Iterator[HostRule]:
-        for source, place, headers, _ in self.header_blocks():
-            if headers and source.startswith("/"):  # Netlify has no blocks for one host
-                yield HostRule(_header_pattern(source), place, headers=headers)
+        # Netlify has no blocks for one host.
+        blocks = [block for block in self.header_blocks() if block.pattern.startswith("/")]
         for entry in self.settings["headers"].entries():
             headers = []
             for name, value in entry["values"].pairs():
                 text = re.sub(r",\s+", ", ", ", ".join(value.texts()))
                 headers += indexing_header(name, text, value.place)
-            if (path := entry["for"].text) is None:
-                self.problems[entry.place] = 'headers are ignored: they have no "for"'
-            elif headers:
-                yield HostRule(_header_pattern(path), entry.place, headers=headers)
+            blocks += [
+                HostRule(path, entry.place, headers=headers) for path in entry["for"].texts()
+            ]
+        for block in blocks:
+            if block.headers:
+                yield block._replace(pattern="(?i)" + _pattern(block.pattern, WILDCARD)[0])
 
 
-def _would_loop(match: RuleMatch, request: HostRequest) -> bool:
-    """Whether the request is at the rule's target already, as `/en/a` is for `/* /en/:splat`."""
-    rule = match.rule
-    if rule.status == 200 or "splat" not in rule.names[-1:]:
-        return False
-    goal = rule.target.removeprefix(request.origin).removesuffix("/:splat")
-    start = request.decoded.removesuffix(match.values["splat"]).rstrip("/")
-    return bool(goal) and goal.startswith(start) and request.decoded.startswith(goal)
+def _caseless(path: str) -> str:
+    return normalize("NFC", path).lower()
 
 
 def _build_setting(settings: Setting, *keys: str) -> Setting:
@@ -159,8 +127,9 @@ def _line_rule(place: Place, line: str) -> HostRule | str:
             return NO_DESTINATION
         target, *words = words[len(query) :]
     status, *rest = words or ["301"]
-    parameters, conditions = ([w.split("=")[0] for w in ws if "=" in w] for ws in (query, rest))
-    return _rule(place, source, target, status, parameters, conditions)
+    needs_query, has_condition = ("=" in "".join(words) for words in (query, rest))
+    doubt = _QUERY if needs_query else CONDITIONAL if has_condition else None
+    return _rule(place, source, target, status, doubt)
 
 
 def _toml_rule(entry: Setting) -> HostRule | str:
@@ -168,86 +137,51 @@ def _toml_rule(entry: Setting) -> HostRule | str:
     if source is None:
         return 'it has no "from"'
     status = f"{entry['status'].data or 301}{'!' if entry['force'].data is True else ''}"
-    parameters = [name for name, _ in entry.either("query", "params", "parameters").pairs()]
-    conditions = [name for name, _ in entry["conditions"].pairs()]
-    return _rule(entry.place, source, target, status, parameters, conditions)
+    needs_query = entry.either("query", "params", "parameters")
+    doubt = _QUERY if needs_query else CONDITIONAL if entry["conditions"] else None
+    return _rule(entry.place, source, target, status, doubt)
 
 
 def _rule(
-    place: Place, source: str, to: str | None, status: str, query: list[str], conditions: list[str]
+    place: Place, source: str, to: str | None, status: str, doubt: str | None
 ) -> HostRule | str:
-    """The rule, or why Netlify drops it. One with a query or a condition is never followed."""
+    """The rule, or why Netlify drops it. `doubt` is why we cannot follow it."""
     if not (digits := re.match(r"[0-9]{1,9}", status)):
         return "its third word is no status; write a space in a path as %20"
     code = int(digits[0])
     if to is None and not (source.endswith("/*") and 200 <= code < 300):
         return "it has no destination"
-    found = re.match(r"(https?://[^/]*?)(?::443|:80)?(?=/|$)", source)
-    origin, path = (found[1].lower(), source[found.end() :]) if found else (None, source)
+    found = re.match(r"https?://[^/]*", source)
+    origin, path = (found[0].lower(), source[found.end() :]) if found else (None, source)
     if path.startswith("/.netlify"):
         return 'its path starts with "/.netlify"'
-    pattern, names = _source_pattern(decoded(path))
-    target = source.removesuffix("*") + ":splat" if to is None else to
-    asked = {name.lower() for name in conditions} - {"sign", "signed"}
+    target = path.removesuffix("*") + ":splat" if to is None else to
+    may_loop = code != 200 and path.endswith("*")
+
+    def applies(request: HostRequest) -> bool:
+        # Netlify does not apply `/* /en/:splat` to `/en/a`, which would loop.
+        goal = target.removeprefix(request.origin).removesuffix("/:splat")
+        is_there = goal and goal.startswith(path.rstrip("/*")) and request.path.startswith(goal)
+        if (may_loop and is_there) or (doubt == _QUERY and not request.query):
+            return False
+        return origin in (None, request.origin)
+
+    pattern, names = _pattern(path, _SEGMENT_WILDCARD)
+    is_forced = status.endswith("!")
     return HostRule(
-        pattern=pattern,
-        place=place,
-        names=names,
-        target=target,
-        status=code,
-        is_forced=status.endswith("!") or "role" in asked,
-        is_broad=bool(names),
-        unchecked=CONDITIONAL if asked or query else _other_server(target, code),
-        is_conditional=bool(asked) and "role" not in asked,
-        applies=partial(_applies, origin, query) if origin or query else None,
+        pattern, place, names, target, code, is_forced, unchecked=doubt, applies=applies
     )
 
 
-def _applies(origin: str | None, query: list[str], request: HostRequest) -> bool:
-    return origin in (None, request.origin) and all(name in request.parameters for name in query)
+def _pattern(path: str, wildcard: str) -> tuple[str, list[str]]:
+    """On Netlify a last slash is optional, and so is the one before a last `*`."""
+    pattern, names = from_wildcards(decoded(f"/{path.strip().strip('/')}"), wildcard)
+    return re.sub(r"/\(\.\*\)$", "(?:/(.*))?", pattern) + "/?", names
 
 
-def _other_server(target: str, status: int) -> str | None:
-    """Why a rewrite to this target is answered by something else than a file, if it is."""
-    if status >= 300:
-        return None
-    if is_url(target):
-        return PROXIED
-    return FUNCTION if target.lstrip("/").startswith(".netlify/") else None
-
-
-def _source_pattern(path: str) -> tuple[str, list[str]]:
-    """Translates a path: a `:name` is a segment, a `*` ends one, and a last slash is optional."""
-    segments = path.removeprefix("/").removesuffix("/").split("/")
-    pattern, names = "", []
-    for number, segment in enumerate(segments, 1):
-        if segment.startswith(":") and segment != ":":
-            pattern += "/([^/]+)"
-            names.append(segment[1:])
-        elif segment == "*":
-            pattern += "(?:/(.*))?" if number == len(segments) else "(?:/(.*?))??"
-            names.append("splat")
-        elif segment.endswith("*"):
-            pattern += f"/{re.escape(segment[:-1])}/?(.*)"
-            names.append("splat")
-        else:
-            pattern += f"/{re.escape(segment)}"
-    return f"{pattern}/?", names
-
-
-def _header_pattern(source: str) -> str:
-    pattern = ""
-    for segment in filter(None, decoded(source.strip()).split("/")):
-        if segment == "*":
-            pattern += "/?.*"
-        elif segment.startswith(":"):
-            pattern += "/[^/]+"
-        else:
-            pattern += "/" + ".*".join(map(re.escape, segment.split("*")))
-    return f"(?i){pattern}/?"
-
-
-def _functions(project: Project, settings: Setting) -> Iterator[HostRule]:
+def _code(project: Project, settings: Setting) -> Iterator[HostRule]:
+    # Netlify's manual says that rules cannot be set for one context, yet projects do so.
+    yield from for_any_path(settings["context"]["production"], "redirects")
     for entry in settings["edge_functions"].entries():
         for path in entry["path"].texts() or ["/*"]:
             yield HostRule(starting_like(path), entry.place)
@@ -257,7 +191,6 @@ def _functions(project: Project, settings: Setting) -> Iterator[HostRule]:
     folders = [joined(folder, "netlify") for folder in project.folders]
     folders += [beside(settings, base, folder.text) for folder in named if folder.text]
     for path in (joined(folder, file) for folder in folders for file in project.files_in(folder)):
-        if path.endswith(_SCRIPTS) and (found := search_file(path, _DECLARED_PATHS)):
+        if path.endswith(_SCRIPTS) and (found := search_file(path, _DECLARED_PATH)):
             place, declared = found
-            for source in re.findall(_QUOTED_PATH, declared[1] or "") or ["/*"]:
-                yield HostRule(starting_like(source), place)
+            yield HostRule(starting_like(declared[1] or "/*"), place)

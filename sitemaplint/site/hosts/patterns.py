@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from functools import cached_property
 from math import prod
-from time import perf_counter
 from typing import TYPE_CHECKING
 
 from sitemaplint.model.findings import Place
@@ -12,7 +11,7 @@ from sitemaplint.model.findings import Place
 if TYPE_CHECKING:
     import regex
 
-_FREE_SECONDS, _MAX_SECONDS = 0.001, 0.1
+_MAX_SECONDS = 0.02
 _MAX_LENGTH, _MAX_WRITTEN_OUT = 20_000, 10_000
 
 # A literal character that is not optional, or any other part of a regular expression.
@@ -29,17 +28,12 @@ _PATH_TOKEN = (
     rf"|\{{(?P<prefix>{_TEXT}){_PARAMETER}(?P<suffix>{_TEXT})\}})(?P<repeat>[?*+]?)"
     r"|(?P<text>\\.|[^\\:({}*+?])|(?P<invalid>.))"
 )
-_GLOB_TOKEN = re.compile(
-    r"""(?sx)
-      /:(?P<name>\w+)(?P<repeat>[*+?]?)
-    | (?P<folders>(?<![^/])\*\*(?:/(?!:)|(?![^/])))
-    | (?P<count>[@?*+])(?P<choice>\([^(){}]*+\))
-    | (?P<braces>\{[^{},]*+,[^{}]*+\})
-    | (?P<unknown>[@?*+!]\(|\{(?=[^}]{0,500},))
-    | (?P<wildcard>\*+|\?|\[[!^]?[-\w.]+\])
-    | \\.|.
-    """
+_GLOB_TOKEN = (
+    r"(?s)(?:@\(|\{)(?P<choices>[^(){}]*+)[)}]|(?P<unknown>(?:[?*+!@]\(|[{[]).*)"
+    r"|(?<=/)\*\*(?:/|$)|/\*(?![*(])|."
 )
+_GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "/*": "/(?=[^/])[^/]*", "*": "[^/]*", "?": "[^/]"}
+WILDCARD = r"(\*|:[A-Za-z][A-Za-z0-9_]*)"
 
 
 class Undecided(Exception):
@@ -50,24 +44,17 @@ class Undecided(Exception):
 
 
 class Pattern:
-    """A regular expression from a host's file. It is given up once it has used too much time."""
+    """A regular expression from a host's file. It is given up once a match takes too long."""
 
     def __init__(self, source: str, place: Place) -> None:
         self._source, self._place = source, place
-        self._seconds_left = _MAX_SECONDS
 
     def match(self, text: str) -> "regex.Match[str] | None":
-        if self._seconds_left > 0 and (compiled := self._compiled):
-            start = perf_counter()
+        if self._compiled:
             try:
-                return compiled.fullmatch(text, timeout=_MAX_SECONDS)
+                return self._compiled.fullmatch(text, timeout=_MAX_SECONDS)
             except (TimeoutError, MemoryError):
                 self._compiled = None
-            finally:
-                # A timeout alone would never stop a pattern that stays just under it for every
-                # URL. One run counts only so much, since the process may have been suspended.
-                overrun = min(perf_counter() - start - _FREE_SECONDS, _MAX_SECONDS / 10)
-                self._seconds_left = min(self._seconds_left - overrun, _MAX_SECONDS)
         raise Undecided(self._place)
 
     @cached_property
@@ -91,29 +78,34 @@ def _is_safe_to_compile(source: str) -> bool:
     return nested * sum(count for _, count in counts) <= _MAX_WRITTEN_OUT
 
 
-def needed_texts(source: str) -> list[str]:
-    """Literal texts that every match of a regular expression holds: those outside its groups."""
+def needed_text(source: str) -> str:
+    """The longest literal text outside a regular expression's groups, which every match holds."""
     texts, depth = [""], 0
     for literal, other in _REGEX_TOKEN.findall(source[:_MAX_LENGTH]):
         if literal:
             texts[-1] += "" if depth else literal[-1]
         elif other == "|" and not depth:
-            return []
+            return ""
         else:
             depth += (other == "(") - (other == ")")
             texts.append("")
-    return texts
-
-
-def anywhere(source: str) -> str:
-    """A pattern that matches a whole text if the given one is found anywhere in it."""
-    return f".*?(?:{source}).*"
+    return max(texts, key=len).casefold()
 
 
 def starting_like(source: str) -> str:
     """A pattern for every path that starts as the source does, before its first wildcard."""
     start, *rest = re.split(r"[@!+]?[*:({\[$?]", source, maxsplit=1)
     return "(?i)" + re.escape(start.removesuffix("/")) + (".*" if rest else "/?")
+
+
+def from_wildcards(source: str, wildcard: str = WILDCARD) -> tuple[str, list[str]]:
+    """Translates the `*` and `:name` of `_redirects` and `_headers`, and names its groups."""
+    first, *rest = re.split(wildcard, source)
+    pattern, names = re.escape(first), []
+    for token, text in zip(rest[::2], rest[1::2], strict=True):
+        pattern += ("(.*)" if token == "*" else "([^/]+)") + re.escape(text)
+        names.append(token[1:] or "splat")
+    return pattern, names
 
 
 def from_path_pattern(source: str) -> tuple[str, list[str]] | None:
@@ -141,32 +133,14 @@ def _unescaped(text: str | None) -> str:
     return re.escape(re.sub(r"(?s)\\(.)", r"\1", text)) if text else ""
 
 
-def from_glob(glob: str, *, hides_dots: bool = False) -> tuple[str, list[str]]:
-    """Translates `*`, `**`, `?`, `[a-z]`, `{a,b}`, `@(a|b)` and `:name`, and names its groups.
+def from_glob(glob: str) -> str:
+    """Translates `*`, `**`, `?`, `{a,b}` and `@(a|b)`."""
 
-    With `hides_dots`, no wildcard matches a name that starts with a dot.
-    """
-    at_start = "(?!(?<=/)(?:[./]|$))" if hides_dots else "(?!(?<=/)(?:/|$))"
-    pattern = ""
-    names: list[str] = []
-    for token in _GLOB_TOKEN.finditer(glob):
+    def translated(token: re.Match[str]) -> str:
         if token["unknown"]:  # `Pattern` will not run this, so what may match is not checked
-            return f"{pattern}(?unknown)", names
-        if token["name"]:
-            names.append(token["name"])
-            group = "/(.+?)" if token["repeat"] in ("*", "+") else "/([^/]+)"
-            pattern += f"(?:{group})?" if token["repeat"] in ("*", "?") else group
-        elif token["folders"]:
-            last = "" if token[0].endswith("/") else f"(?:{at_start}[^/]+)?"
-            pattern += f"(?:{at_start}[^/]+/)*{last}"
-        elif choices := token["choice"] or token["braces"]:
-            parts = choices[1:-1].split("|" if token["choice"] else ",")
-            options = "|".join(from_glob(part, hides_dots=hides_dots)[0] for part in parts)
-            count = token["count"]
-            pattern += f"{at_start}(?:{options}){count.strip('@')}" if count else f"(?:{options})"
-        elif token["wildcard"]:
-            members = re.sub(r"^\[[!^]", "[^/", token[0])
-            pattern += at_start + {"*": "[^/]*", "?": "[^/]"}.get(token[0][0], members)
-        else:
-            pattern += re.escape(token[0][-1])
-    return pattern, names
+            return "(?unknown)"
+        if token["choices"]:
+            return f"(?:{'|'.join(map(from_glob, re.split('[,|]', token['choices'])))})"
+        return _GLOB_WILDCARDS.get(token[0]) or re.escape(token[0])
+
+    return re.sub(_GLOB_TOKEN, translated, glob)

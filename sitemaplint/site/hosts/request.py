@@ -2,7 +2,7 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import parse_qsl, quote, unquote
+from urllib.parse import quote, unquote
 
 from sitemaplint.model.findings import Place
 from sitemaplint.model.visit import Header
@@ -15,7 +15,7 @@ class Route(NamedTuple):
     status: int = 0
     """0 where we cannot tell."""
     file: str | None = None
-    """What is served, as a path in the folder."""
+    """The page's file, as a path in the folder."""
     location: str | None = None
     """Where a redirect leads: a full URL, or a path that starts with "/" at the folder's top."""
     headers: tuple[Header, ...] = ()
@@ -23,8 +23,6 @@ class Route(NamedTuple):
     """Why we cannot tell."""
     place: Place | None = None
     """The rule that decided, if one did."""
-    missing_target: str | None = None
-    """The path that a rewrite leads to, where no file answers for it."""
     is_fallback: bool = False
     """The file answers for every path that has none of its own, as an app's shell does."""
     is_doubtful: bool = False
@@ -46,18 +44,8 @@ class HostRequest(NamedTuple):
     def host(self) -> str:
         return self.origin.partition("://")[2].partition(":")[0]
 
-    @property
-    def parameters(self) -> dict[str, str]:
-        return dict(parse_qsl(self.query[1:], keep_blank_values=True))
-
-    def with_single_slashes(self) -> "HostRequest":
-        if "//" not in self.decoded:
-            return self
-        path, decoded = (re.sub("//+", "/", path) for path in (self.path, self.decoded))
-        return self._replace(path=path, decoded=decoded)
-
     def rewritten_to(self, target: str) -> "HostRequest":
-        return request_for(self.origin, self._resolved(target))
+        return request_for(self.origin, f"/{target.lstrip('/')}")
 
     def respelt(self, path: str, status: int, place: Place | None = None) -> Route:
         """A redirect to another spelling of the path."""
@@ -65,17 +53,11 @@ class HostRequest(NamedTuple):
 
     def redirected(self, target: str, status: int, place: Place) -> Route:
         """A rule's redirect, which keeps the request's query unless it has its own."""
-        location, mark, fragment = encoded(self._resolved(target)).partition("#")
+        if not target.startswith(("/", "http://", "https://")):
+            target = without_dot_segments(f"{self.path.rpartition('/')[0]}/{target}")
+        location, mark, fragment = encoded(target).partition("#")
         query = "" if "?" in location else self.query
         return Route(status=status, location=location + query + mark + fragment, place=place)
-
-    def _resolved(self, target: str) -> str:
-        if target.startswith("//"):
-            return f"{self.origin.partition(':')[0]}:{target}"
-        if re.match(r"/|[A-Za-z][-+.A-Za-z0-9]*:", target):
-            return target
-        path, mark, query = target.partition("?")
-        return without_dot_segments(f"{self.path.rpartition('/')[0]}/{path}") + mark + query
 
 
 def request_for(origin: str, tail: str) -> HostRequest:

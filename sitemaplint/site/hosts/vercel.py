@@ -2,49 +2,44 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, Unreadable, search_file
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import Pattern, from_path_pattern
-from sitemaplint.site.hosts.request import MISSING, HostRequest, Route, is_url, served, unchecked
+from sitemaplint.site.hosts.request import HostRequest, Route, unchecked
 from sitemaplint.site.hosts.rules import (
     CONDITIONAL,
-    PROXIED,
     HostRule,
     RuleList,
     RuleMatch,
-    listed_headers,
+    for_any_path,
+    json_rules,
 )
-from sitemaplint.site.hosts.server_code import UNREAD_VERCEL_FILES, framework_rules
+from sitemaplint.site.hosts.server_code import UNREAD_VERCEL_FILES
+from sitemaplint.site.hosts.spellings import ALL_SERVED
 from sitemaplint.site.project import BUILD_TOOLS, Project, beside, joined
 
 _NAME = "vercel.json"
 _MAX_SOURCE = 4096
 _USUAL_OUTPUTS = ("dist", "build", "out", "_site", "site", "www")
-# These presets send every path with no file to the home page. Each has a package that shows it.
-_APP_PRESETS = {
-    "create-react-app": "react-scripts",
-    "vue": "@vue/cli-service",
-    "angular": "@angular/cli",
-    "ionic-react": "@ionic/react",
-    "stencil": "@stencil/core",
-    "ember": "ember-cli",
-    "preact": "preact-cli",
-    "svelte": "sirv-cli",
-    "umijs": "umi",
-}
-# These send it to the application.
+# These presets send every path with no file to a backend, or to the shell of a single-page app.
 _BACKENDS = "express|hono|h3|koa|nestjs|elysia|fastify|fastapi|flask|fasthtml|django"
-_RUNTIMES = "node|bun|python|ruby|go|rust|axum|actix-web|container"
+_PRESETS = (
+    f"{_BACKENDS}|node|bun|python|ruby|go|rust|axum|actix-web|container"
+    "|create-react-app|vue|angular|ionic-react|stencil|ember|preact|svelte|umijs"
+)
+_PRESET_PACKAGES = (
+    rf"""(?im)(?:^|["'@])(?:{_BACKENDS}|react-scripts|vue/cli-service|angular/cli|ionic/react"""
+    r"|stencil/core|ember-cli|preact-cli|sirv-cli|umi)(?![-\w])"
+)
 _MANIFESTS = ("package.json", "requirements.txt", "pyproject.toml", "Pipfile")
 # These serve `a.html` as `/a`.
 _CLEAN_URL_PACKAGES = ("next", "nuxt", "@sveltejs/kit", "@astrojs/vercel")
 _MIDDLEWARE = ("middleware.js", "middleware.ts", "src/middleware.js", "src/middleware.ts")
-_UNMODELLED_KEYS = ("builds", "proxy", "bulkRedirectsPath", "services", "experimentalServices")
-_REFERENCE = r":([A-Za-z_]\w*)(?:\([^()]*\))?(?:[*+]|\?(?=/|$))?|\$(\w+)"
+_UNMODELLED = ("routes", "builds", "proxy", "bulkRedirectsPath", "services", "experimentalServices")
 
 
 class Vercel(Host):
@@ -52,23 +47,19 @@ class Vercel(Host):
     domains = (".vercel.app",)
     own_paths = ("/_vercel/",)
     settings_files = (_NAME,)
+    spellings = ALL_SERVED
+    page_endings: Sequence[str] = ("", "/index.html", "/index.htm")
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         settings = self.settings
         self._clean_urls, self._slash = settings["cleanUrls"], settings["trailingSlash"]
-        self._adds_html = bool(
-            self._clean_urls
-            or project.packages.keys() & _CLEAN_URL_PACKAGES
-            or settings["framework"].text == "nextjs"
-        )
-        path = attrgetter("path")
-        self.redirects = RuleList(map(_redirect, settings["redirects"].entries()), path)
-        self.rewrites = RuleList(map(_rewrite, settings["rewrites"].entries()), path)
-        self.headers = RuleList(_headers(settings), path)
-        self.code = RuleList([*_code(project, settings), *framework_rules(project)])
-        app_preset = _app_preset(project, settings)
-        self._fallback = self.app_shell(bool(app_preset), app_preset) or MISSING
+        is_next = settings["framework"].text == "nextjs"
+        if self._clean_urls or is_next or project.packages.keys() & _CLEAN_URL_PACKAGES:
+            self.page_endings = ("", ".html", "/index.html", "/index.htm")
+        lists = [RuleList(rules, attrgetter("path")) for rules in json_rules(settings, _rule, 308)]
+        self.redirects, self.rewrites, self.headers = lists
+        self.code = RuleList(_code(project, settings))
 
     @staticmethod
     def is_ours(project: Project, settings: Setting) -> bool:
@@ -82,9 +73,6 @@ class Vercel(Host):
         default = public if os.path.isdir(public) else beside(settings)
         return project.is_build_folder(default) or not os.path.isfile(joined(default, "index.html"))
 
-    def is_deployed(self, file: str) -> bool:
-        return file != _NAME
-
     def redirect_rule(self, old: str, new: str) -> str | None:
         # The redirects of cleanUrls and trailingSlash come first, so a rule sees their result.
         first = self._respelt(HostRequest("", old, old))
@@ -93,13 +81,13 @@ class Vercel(Host):
         return f'add `{rule}` at the top of "redirects" in {_NAME}'
 
     def answer(self, request: HostRequest) -> Route:
-        if route := self._respelt(request):
-            return route
-        file = self._page(request.decoded)
-        match = self.redirects.first(request, has_file=bool(file))
-        if match and (route := match.answer(request, _destination(match))):
-            return route
-        return served(file) if file else self.by_code(request) or self._by_rewrite(request)
+        return self._respelt(request) or super().answer(request)
+
+    def by_rule(self, match: RuleMatch, request: HostRequest) -> Route:
+        rule = match.rule
+        if self._clean_urls and rule.status == 200 and rule.target.endswith(".html"):
+            return unchecked('"cleanUrls" may hide the .html file of its rewrite', rule.place)
+        return super().by_rule(match, request)
 
     def _respelt(self, request: HostRequest) -> Route | None:
         """The redirect by `cleanUrls` or `trailingSlash`, whether or not there is a file."""
@@ -117,132 +105,38 @@ class Vercel(Host):
             return request.respelt(bare, 308, self._slash.place)
         return None
 
-    def _page(self, path: str) -> str | None:
-        stem = path.removesuffix("/")
-        return (
-            self.file(stem)
-            or (self.file(f"{stem}.html") if self._adds_html else None)
-            or self.file(f"{stem}/index.html")
-            or self.file(f"{stem}/index.htm")
-        )
-
-    def _by_rewrite(self, request: HostRequest) -> Route:
-        """A rewrite that leads to nothing leaves the request to the next one."""
-        for match in self.rewrites.matching(request):
-            rule, target = match.rule, _destination(match)
-            if route := match.answer(request, target):
-                return route
-            inner = request.rewritten_to(target if target.startswith("/") else f"/{target}")
-            file = self._page(inner.decoded)
-            if file and self._clean_urls and inner.path.endswith(".html"):
-                reason = 'its rewrite leads to an .html file, which "cleanUrls" may hide'
-                return unchecked(reason, rule.place)
-            if file:
-                return match.rewritten(target, file)
-            if route := self.by_code(inner):
-                return route._replace(place=rule.place)
-        return self._fallback
-
-
-def _redirect(entry: Setting) -> HostRule:
-    permanent, code = entry["permanent"].data, entry["statusCode"]
-    if permanent is not None and code.data is not None:
-        raise Unreadable(entry.place, 'redirect has both "permanent" and "statusCode"')
-    status = code.status(default=307 if permanent is False else 308)
-    if entry["destination"].text is None:
-        raise Unreadable(entry.place, 'redirect has no "destination"')
-    return _rule(entry)._replace(status=status)
-
-
-def _rewrite(entry: Setting) -> HostRule:
-    status = entry["statusCode"].status(default=200)
-    rule = _rule(entry)._replace(status=status if status >= 400 else 200)
-    is_elsewhere = is_url(rule.target) or not rule.target
-    return rule._replace(unchecked=PROXIED) if is_elsewhere else rule
-
-
-def _headers(settings: Setting) -> Iterator[HostRule]:
-    for entry in settings["headers"].entries():
-        rule = _rule(entry)
-        if (headers := listed_headers(entry["headers"])) and not rule.is_conditional:
-            yield rule._replace(headers=headers)
-
 
 def _rule(entry: Setting) -> HostRule:
-    source, target = entry["source"], entry["destination"].text or ""
-    if source.text is None:
-        raise Unreadable(entry.place, 'rule has no "source"')
-    if len(source.text) > _MAX_SOURCE or not (translated := from_path_pattern(source.text)):
+    source = entry["source"].text
+    if not source or len(source) > _MAX_SOURCE or not (translated := from_path_pattern(source)):
         message = '"source" is not a pattern that Vercel accepts; "any text" is written (.*)'
-        raise Unreadable(source.place, message)
+        raise Unreadable(entry.place, message)
+    if entry["permanent"].data is not None and entry["statusCode"]:
+        raise Unreadable(entry.place, 'redirect has both "permanent" and "statusCode"')
     pattern, names = translated
-    needed, barred = entry["has"].entries(), entry["missing"].entries()
-    tests = [_condition_test(one, is_needed=one in needed) for one in needed + barred]
-    # A condition can catch a value for the destination, which we do not follow.
-    has_other_value = needed and set(re.findall(r":([A-Za-z_]\w*)", target)) - set(names)
-    return HostRule(
-        pattern=pattern,
-        place=entry.place,
-        names=names,
-        target=target,
-        is_broad=bool(names),
-        unchecked=CONDITIONAL if None in tests or has_other_value else None,
-        is_conditional=None in tests,
-        applies=lambda request: all(test(request) for test in tests if test),
-    )
+    conditions = [(one, key == "has") for key in ("has", "missing") for one in entry[key].entries()]
+    # The URL decides a condition on its host, unless that catches a value for the destination.
+    hosts = [
+        (Pattern(text, one.place), is_needed)
+        for one, is_needed in conditions
+        if one["type"].text == "host" and (text := one["value"].text) and "(?<" not in text
+    ]
+
+    def applies(request: HostRequest) -> bool:
+        return all(bool(host.match(request.host)) == is_needed for host, is_needed in hosts)
+
+    reason = CONDITIONAL if len(hosts) < len(conditions) else None
+    return HostRule(pattern, entry.place, names, unchecked=reason, applies=applies)
 
 
-def _condition_test(condition: Setting, *, is_needed: bool) -> Callable[[HostRequest], bool] | None:
-    """Tests a condition on the host or the query. None if the URL alone cannot decide it."""
-    kind, key, value = condition["type"].text, condition["key"].text or "", condition["value"]
-    if kind not in ("host", "query") or isinstance(value.data, dict):
-        return None
-    pattern = Pattern(value.text or ".*", condition.place)
-
-    def holds(request: HostRequest) -> bool:
-        given = request.host if kind == "host" else request.parameters.get(key)
-        return is_needed == (given is not None and bool(pattern.match(given)))
-
-    return holds
-
-
-def _destination(match: RuleMatch) -> str:
-    """The rule's target, with each `:name` and `$1` filled in."""
-    values = match.values
-    return re.sub(
-        _REFERENCE, lambda name: values.get(name[1] or name[2], name[0]), match.rule.target
-    )
-
-
-def _app_preset(project: Project, settings: Setting) -> Place | None:
-    """What shows a preset for a single-page app. A "framework", even null, outranks a package."""
+def _preset(project: Project, settings: Setting, top: str) -> Place | None:
+    """What shows a preset that answers any path. A "framework", even null, outranks a package."""
     if (framework := dict(settings.pairs()).get("framework")) is not None:
-        return framework.place if framework.text in _APP_PRESETS else None
-    packages = project.packages
-    return next((packages[name].place for name in _APP_PRESETS.values() if name in packages), None)
-
-
-def _backend_preset(project: Project, settings: Setting, top: str) -> Place | None:
-    """What shows a preset for a backend."""
-    if (framework := dict(settings.pairs()).get("framework")) is not None:
-        is_backend = re.fullmatch(f"{_BACKENDS}|{_RUNTIMES}", framework.text or "")
-        return framework.place if is_backend else None
-    if project.packages.keys() & {*BUILD_TOOLS, *_APP_PRESETS.values()}:  # Vercel tries those first
+        return framework.place if re.fullmatch(_PRESETS, framework.text or "") else None
+    if project.packages.keys() & BUILD_TOOLS:  # Vercel tries those first
         return None
-    named = rf"""(?im)(?:^|["'@])(?:{_BACKENDS})(?![-\w])"""
-    found = (search_file(joined(top, name), named) for name in _MANIFESTS)
+    found = (search_file(joined(top, name), _PRESET_PACKAGES) for name in _MANIFESTS)
     return next((place for place, _ in filter(None, found)), None)
-
-
-def _matched_paths(file: str) -> list[str]:
-    """The paths that a middleware runs for: all, unless its `matcher` is plain strings."""
-    text = r"""(?:'[^'\\\n]*'|"[^"\\\n]*")"""
-    found = search_file(file, rf"\bmatcher\s*:\s*({text}|\[(?:\s*{text}\s*,?)++\s*\])\s*[,}}]")
-    sources = re.findall(text, found[1][1]) if found else []
-    patterns = [from_path_pattern(source[1:-1]) for source in sources]
-    if not patterns or None in patterns:
-        return [".*"]
-    return [rf"(?i)(?:{pattern})(?:/|\.html|\.json)?" for pattern, _ in filter(None, patterns)]
 
 
 def _code(project: Project, settings: Setting) -> Iterator[HostRule]:
@@ -250,16 +144,9 @@ def _code(project: Project, settings: Setting) -> Iterator[HostRule]:
     top = beside(settings) if settings.place.path else project.package_folder or project.folders[-1]
     if os.path.isdir(api := joined(top, "api")) and not project.is_build_folder(api):
         yield HostRule("/api(?:/.*)?", Place(api))
-    if place := _backend_preset(project, settings, top):
-        yield HostRule(".*", place, unchecked="Vercel passes it on to the site's backend")
+    if place := _preset(project, settings, top):
+        yield HostRule(".*", place, unchecked="Vercel passes it on to the application")
     middleware = filter(os.path.isfile, (joined(top, name) for name in _MIDDLEWARE))
     for path in (*middleware, *project.find(*UNREAD_VERCEL_FILES)):
-        reason = f"{os.path.basename(path)} may answer it"
-        yield from (HostRule(own, Place(path), unchecked=reason) for own in _matched_paths(path))
-    for route in settings["routes"].entries():
-        source = route.either("src", "source").text
-        if source and route.either("dest", "destination", "status", "statusCode"):
-            reason = f'a rule under "routes" in {_NAME} may answer it'
-            yield HostRule(f"(?i){source}", route.place, unchecked=reason)
-    for key in (key for key in _UNMODELLED_KEYS if settings[key]):
-        yield HostRule(".*", settings[key].place, unchecked=f'"{key}" in {_NAME} may answer it')
+        yield HostRule(".*", Place(path), unchecked=f"{os.path.basename(path)} may answer it")
+    yield from for_any_path(settings, *_UNMODELLED)

@@ -58,7 +58,7 @@ class Folder(Server):
         if route.status >= 300 or route.is_fallback:
             if "?" in tail and request.want is Want.MEDIA:
                 return Answer(url, unchecked=_QUERY)
-            wants_file = route.is_fallback or route.missing_target or not route.place
+            wants_file = route.is_fallback or not route.place
             if request.want in self.lacks and wants_file:
                 return Answer(url, unchecked=self.lacks[request.want])
         if route.status < 300 and route.file:
@@ -68,14 +68,10 @@ class Folder(Server):
     def _route(self, tail: str) -> Route:
         """Under a base path, tries the host's rules from the folder's top and from the site's."""
         route = self.hosting.route(self._origin, tail)
-        if route.status != 404 or self._base_path == "/":
+        if route.status != 404 or route.place or self._base_path == "/":
             return route
-        if not route.place:
-            from_root = self.hosting.route(self._origin, self._base_path + tail[1:])
-            route = from_root if from_root.place else route
-        if route.missing_target and (file := self.file_of(self._origin + route.missing_target)):
-            return Route(status=200, file=file, place=route.place, is_fallback=file == "index.html")
-        return route
+        from_root = self.hosting.route(self._origin, self._base_path + tail[1:])
+        return from_root if from_root.place else route
 
     def _lacks_slash(self, url: str, tail: str) -> bool:
         """Whether it is the base path without its slash, which GitHub Pages redirects."""

@@ -232,13 +232,6 @@ def test_the_data_of_a_page_called_sitemap_is_no_text_sitemap():
     assert not lint(build({"sitemap.txt": f"{SITE}/\n{SITE}/gone/\n"})).passed
 
 
-@pytest.mark.parametrize(("matcher", "unchecked"), [("['/a/:path*']", 1), ("PATHS", 2)])
-def test_a_middleware_leaves_unchecked_only_what_its_matcher_names(matcher, unchecked):
-    write(Path(), {"middleware.js": f"export const config = {{ matcher: {matcher} }};"})
-    report = lint(built({"/": PAGE, "/a/b/": None, "/c/": None}), host="vercel")
-    assert report.pages_not_checked == unchecked
-
-
 def test_a_return_link_in_the_page_s_head_makes_its_absence_from_the_entry_a_note():
     sitemap = urlset(entry("/", alternates(de=f"{SITE}/de/")), entry("/de/"))
     back = page(f'<link rel="alternate" hreflang="en" href="{SITE}/">')

@@ -55,14 +55,6 @@ def test_the_advised_redirect_works(deploy, old):
     assert site(respelt) == "308 /folder/"
 
 
-def test_a_redirect_joins_those_in_netlify_toml(deploy):
-    toml = '[[redirects]]\nfrom = "/*"\nto = "/"\nstatus = 200\n'
-    rule = deploy({"netlify.toml": toml}).hosting.redirect_rule("/old", "/file")
-    assert rule.endswith("netlify.toml")
-    first = "\n".join(["[[redirects]]", *quoted(rule), ""])
-    assert deploy({"netlify.toml": first + toml})("/old") == "301 /file"
-
-
 def test_a_redirect_is_advised_only_where_we_know_how_to_spell_it(deploy):
     assert deploy().hosting.redirect_rule("/a", "/b") is None
     assert deploy(host="github-pages").hosting.redirect_rule("/a", "/b") is None
@@ -99,7 +91,7 @@ def test_an_unreadable_folder_is_named_and_its_pages_are_not_missing(deploy, mon
     ("files", "address", "is_dropped"),
     [
         ({}, "ann.github.io", True),
-        ({"dist/_config.yml": "include:\n  - _static\nexclude: [_modules]"}, "ann.github.io", True),
+        ({"dist/_config.yml": "exclude: [_static]"}, "ann.github.io", True),
         ({"dist/_config.yml": "include:\n  - _modules"}, "ann.github.io", False),
         ({"dist/.nojekyll": ""}, "ann.github.io", False),
         ({".github/workflows/a.yaml": "uses: actions/deploy-pages@v4"}, "ann.github.io", False),

@@ -101,6 +101,19 @@ def test_a_workflow_that_deploys_the_folder_shows_github_pages(
     assert deploy(files | other_files).hosting.label == label
 
 
+@pytest.mark.parametrize(
+    ("step", "label"),
+    [
+        ("run: npx wrangler pages deploy ./dist --project-name=acme", "Cloudflare Pages"),
+        ("command: 'pages deploy dist/'", "Cloudflare Pages"),
+        ("run: npx wrangler@4 pages deploy dist/docs", None),
+        ("name: GitHub pages deploy dist", None),
+    ],
+)
+def test_a_workflow_that_deploys_the_folder_shows_cloudflare(deploy, step, label):
+    assert deploy({".github/workflows/site.yml": f"- {step}\n"}).hosting.label == label
+
+
 def test_files_are_looked_for_up_to_the_repositorys_root(tmp_path):
     write(tmp_path, {"netlify.toml": "", "repo/a/b/dist/index.html": ""})
 
@@ -164,11 +177,9 @@ def test_a_line_is_a_problem_only_if_both_hosts_drop_it(deploy):
             (2,),
             "HTTP status",
         ),
-        ("dist/_headers", "/*\r  X-Robots-Tag: noindex\r", (1,), "CR alone"),
-        ("vercel.json", "\ufeff{}", (1,), "byte order mark"),
         ("vercel.json", "[]", (1,), "JSON object"),
         ("vercel.json", "[" * 100_000, (1,), "nested too deeply"),
-        ("vercel.json", '{\n"redirects": {}}', (2,), '"redirects" is not a list'),
+        ("vercel.json", '{\n"redirects": {}}', (2,), "not a list"),
         ("vercel.json", " " * (8 * 2**20 + 1), (1,), "larger than 8 MiB"),
         ("firebase.json", "{", (1,), "not valid JSON"),
         ("netlify.toml", "[build]\npublish = dist\n", (2,), "not valid TOML"),

@@ -27,8 +27,6 @@ def redirects(deploy):
         ("/a* /to/:splat", "/a/b", "302 /to/b"),
         ("/a/*.html /to/:splat", "/a/b/c.html", "302 /to/b/c"),
         ("/a/p-:name /to/:name", "/a/p-b", "302 /to/b"),
-        ("/:x/:x /to", "/a/a", "404"),
-        ("/:x/:xy /to", "/a/a", "404"),
         ("/a /file 200", "/a", "file.html"),
         ("/a /file.html 200", "/a?x=1", "308 /file?x=1"),
         ("/* / 200", "/file", "fallback index.html"),
@@ -84,22 +82,13 @@ def test_a_deeper_404_html_ends_the_fallback_below_it(deploy):
     assert [site("/de"), site("/de/a/b")] == ["fallback index.html", "404"]
 
 
-def test_redirects_escape_the_path_anew(deploy):
-    pages = ["404.html", "@ann/index.html"]
-    site = deploy(pages=pages, host="cloudflare")
-    assert [site("/@ann"), site("/@ann/")] == ["308 /%40ann/", "@ann/index.html"]
-    site = deploy(worker(), pages=pages)
-    assert [site("/@ann/"), site("/%40ann/")] == ["307 /%40ann/", "@ann/index.html"]
-
-
 def test_a_page_with_two_files(deploy):
     pages = ["404.html", "both.html", "both/index.html", "named/index/index.html"]
     for files in ({}, worker()):
         site = deploy(files, pages=pages, host="cloudflare")
         assert [site("/both"), site("/both/")] == ["both.html", "both/index.html"]
     assert site("/named/index") == "307 /named/index/"
-    site = deploy(worker(html_handling="force-trailing-slash"), pages=pages)
-    assert [site("/both.html"), site("/both")] == ["both.html", "307 /both/"]
+    assert site("/both/index") == "307 /both/"
 
 
 def test_headers_add_up_and_can_be_removed(deploy):
@@ -135,7 +124,6 @@ def test_a_worker_falls_back_only_if_told_to(deploy):
     assert deploy(worker(), pages=APP)("/a") == "404"
     site = deploy(worker(not_found_handling="single-page-application"), pages=APP)
     assert (site("/a"), site.place("/a")) == ("fallback index.html", "wrangler.json:5")
-    assert site("/@ann") == "307 /%40ann"
 
 
 def test_without_html_handling_a_rule_may_name_the_home_page(deploy):
@@ -158,37 +146,12 @@ def test_functions(deploy):
     assert site("/cart/a") == site("/a") == "404"
 
 
-def test_routes_json_keeps_paths_from_the_worker(deploy):
-    routes = {"version": 1, "include": ["/*"], "exclude": ["/old", "/static/*"]}
+def test_routes_json_says_which_paths_reach_the_worker(deploy):
+    routes = {"version": 1, "include": ["/api/*", "/older"], "exclude": []}
     files = {"dist/_worker.js/index.js": "", "dist/_routes.json": routes}
     site = deploy(files | {"dist/_redirects": "/old /to\n/older /to"})
-    assert [site("/old"), site("/older"), site("/a")] == ["302 /to", "unchecked", "unchecked"]
-    assert [site("/static/a"), site("/file")] == ["404", "file.html"]
-
-
-@pytest.mark.parametrize(
-    ("lines", "is_served"),
-    [
-        ("folder", False),
-        ("# a comment\r\n/folder/\r\n", False),
-        ("*.html", False),
-        ("folder/**", False),
-        ("*\n!*/\n!*.html", True),
-        ("!index.html\nindex.html", False),
-        ("/index.html", True),
-        ("index.html/", True),
-        ("fold\n{folder,b}\n/:name\n/\n!\n[", True),
-    ],
-)
-def test_assetsignore_is_read_like_gitignore(deploy, lines, is_served):
-    site = deploy(worker() | {"dist/.assetsignore": lines})
-    assert site("/folder/") == ("folder/index.html" if is_served else "404")
-
-
-def test_assetsignore_is_named_and_is_a_workers_alone(deploy):
-    files = {"dist/.assetsignore": "a\nfile.html"}
-    assert deploy(files, host="cloudflare")("/file") == "file.html"
-    assert deploy(files | worker()).place("/file") == "dist/.assetsignore:2"
+    assert [site("/old"), site("/older"), site("/api/a")] == ["302 /to", "unchecked", "unchecked"]
+    assert [site("/a"), site("/file")] == ["404", "file.html"]
 
 
 SPA = {"assets": {"directory": "dist", "not_found_handling": "single-page-application"}}
@@ -199,10 +162,8 @@ SPA = {"assets": {"directory": "dist", "not_found_handling": "single-page-applic
     [
         ({"assets": {"directory": "dist"}, "env": {"production": SPA}}, "fallback index.html"),
         ({"assets": {"directory": "dist"}, "env": {"staging": SPA}}, "404"),
-        ({"assets": {"directory": "other"}, "env": {"live": SPA}}, "fallback index.html"),
-        ({"env": {"live": SPA}}, "fallback index.html"),
         ({"assets": {"directory": "dist"}, "env": {"production": {"main": "a.js"}}}, "unchecked"),
     ],
 )
-def test_the_environment_that_serves_the_folder_counts(deploy, settings, answer):
+def test_the_production_environment_counts(deploy, settings, answer):
     assert deploy({"wrangler.json": settings})("/a") == answer

@@ -16,17 +16,16 @@ def firebase(deploy):
     [
         ("a", "/a /a/", "/A /ab /a/b"),
         ("/a/", "/a/", "/a"),
-        ("/a/*", "/a/b /a/b/", "/a /a/ /a/b/c /a/.b"),
-        ("/a/**", "/a/ /a/b/c", "/a /a/.b"),
+        ("/a/*", "/a/b /a/b/", "/a /a/ /a/b/c"),
+        ("/a/**", "/a/ /a/b/c", "/a"),
         ("/a{,/**}", "/a /a/ /a/b/c", "/ab"),
-        ("**", "/ /a /a/b/", "/.a"),
+        ("**/c", "/c /a/b/c/", "/ac"),
         ("/a/**/d", "/a/d /a/b/c/d", "/a/bd"),
         ("**/*.@(png|svg)", "/a.png /a/b.svg", "/a.gif"),
         ("!/a/**", "/ /a /b/c", "/a/b"),
         ("/{a,b/c}", "/a /b/c", "/b"),
-        ("/[0-9]?[!x]", "/1ab", "/1ax /aab"),
-        ("/a/*(b)", "/a/bb", "/a/"),
-        ("/{a}(b)", "/{a}(b)", "/ab"),
+        ("/a?", "/ab", "/a /abc"),
+        ("/a,b", "/a,b", "/a"),
         ("/café", "/caf%C3%A9", "/cafe"),
     ],
 )
@@ -41,8 +40,8 @@ def test_globs(firebase, glob, matching, others):
     [
         (
             {"source": "/file.html", "destination": "/to?a=1", "type": 302},
-            "/file.html?b=2",
-            "302 /to?a=1&b=2",
+            "/file.html",
+            "302 /to?a=1",
         ),
         (
             {"source": "/a/:one", "destination": "https://other.net/:one"},
@@ -52,7 +51,6 @@ def test_globs(firebase, glob, matching, others):
         ({"source": "/a/:rest*", "destination": "/to/:rest*"}, "/a/b/c", "301 /to/b/c"),
         ({"source": "/a/:rest*", "destination": "/to/:rest*"}, "/a", "301 /to"),
         ({"regex": "/a/(?P<id>\\d+)/(.*)", "destination": "/:2/:id"}, "/a/1/b", "301 /b/1"),
-        ({"regex": "/a", "destination": "/to"}, "/b/a", "unchecked"),
         ({"source": "/a/b", "destination": "to?x=1"}, "/a/b", "301 /a/to?x=1"),
         ({"source": "/a", "destination": "../to"}, "/a", "301 /to"),
         ({"source": "/a", "destination": "/to", "type": "302"}, "/a", "302 /to"),
@@ -64,29 +62,27 @@ def test_redirects(firebase, rule, tail, answer):
     assert firebase(redirects=[rule])(tail) == answer
 
 
-@pytest.mark.parametrize("glob", ["/folder/!(a|b)", "/folder/{a,b/{c,d}}"])
+@pytest.mark.parametrize("glob", ["/folder/!(a|b)", "/folder/{a,b/{c,d}}", "/folder/[0-9]"])
 def test_a_rare_glob_leaves_unchecked_what_it_could_match(firebase, glob):
     site = firebase(redirects=[{"source": glob, "destination": "/to"}])
     assert [site("/folder/"), site("/file.html"), site("/a")] == ["unchecked", "file.html", "404"]
 
 
-def test_a_redirect_needs_the_status_of_one(firebase):
-    site = firebase(redirects=[{"source": "/a", "destination": "/to", "type": 200}])
-    assert site.problems == {"firebase.json:8": '"type" is not the status of a redirect'}
+def test_a_rare_glob_at_the_top_is_not_taken_for_a_negation(firebase):
+    assert firebase(redirects=[{"source": "/!(a)/**", "destination": "/to"}])("/b/") == "unchecked"
 
 
 def test_rewrites(firebase):
     site = firebase(
         rewrites=[
             {"source": "/tea", "destination": "/file.html"},
-            {"source": "/lost", "destination": "/none.html"},
             {"source": "/vague", "destination": "/folder"},
             {"source": "/api/**", "function": "api"},
             {"source": "/shop/**", "run": {"serviceId": "shop"}},
             {"source": "**", "destination": "/index.html"},
         ]
     )
-    assert [site("/tea"), site("/lost"), site("/a")] == ["file.html", "404", "fallback index.html"]
+    assert [site("/tea"), site("/a")] == ["file.html", "fallback index.html"]
     assert site("/vague") == site("/api/a") == site("/shop/a") == site("/__/auth") == "unchecked"
     assert site("/folder") == "301 /folder/"
     assert site.hosting.has_server_code
@@ -101,10 +97,6 @@ def test_the_last_header_of_a_name_wins(firebase):
     assert site.headers("/folder/") == ["x-robots-tag: all"]
 
 
-def test_doubled_slashes_are_merged(firebase):
-    assert firebase(trailingSlash=False)("/folder//") == "301 /folder"
-
-
 def test_an_ignored_file_is_not_deployed(firebase):
     site = firebase({"dist/.well-known/a": "", "dist/.b": ""}, ignore=["**/.*", "folder/**"])
     assert [site("/.well-known/a"), site("/.b"), site("/folder/")] == [
@@ -112,7 +104,7 @@ def test_an_ignored_file_is_not_deployed(firebase):
         "404",
         "404",
     ]
-    assert site.place("/folder/") == "firebase.json:6"
+    assert site.place("/folder/") == "firebase.json:4"
 
 
 def test_a_translation_may_answer(firebase):

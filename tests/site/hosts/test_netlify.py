@@ -28,7 +28,6 @@ def redirects(deploy):
         ("/a/p-:x /to", "/a/p-b", "404"),
         ("/a id=:id /to/:id", "/a?id=7&b=1", "unchecked"),
         ("/a id=:id /to/:id", "/a", "404"),
-        ("/a id=1 /to", "/a?x=1", "404"),
         (
             "https://acme.net/* https://www.acme.net/:splat 301!",
             "/file",
@@ -38,6 +37,7 @@ def redirects(deploy):
         ("https://www.acme.net/* https://acme.net/:splat 301!", "/file", "file.html"),
         ("/* /en/:splat", "/a", "301 /en/a"),
         ("/* /en/:splat", "/en/a", "404"),
+        ("/folder/* /folder 301!", "/folder/", "folder/index.html"),
         ("/a/* / 301", "/a/b", "301 /"),
         ("/file /to", "/file", "file.html"),
         ("/file /to 301!", "/file", "301 /to"),
@@ -56,7 +56,7 @@ def redirects(deploy):
         ("/a /de 302 Country=de\n/a /en 302", "/a", "unchecked"),
         ("/file /de 302! Language=de", "/file", "file.html"),
         ("/file /de 302! Language=de\n/file /en 302!", "/file", "302 /en"),
-        ("/folder/* 200! Role=admin", "/folder/", "unchecked"),
+        ("/folder/* 200! Role=admin\n/folder/* /login 401!", "/folder/", "401"),
         ("\ufeff# note\r\n\r\n\t/a\t/to#x\t302 # why\r\n", "/a", "302 /to#x"),
     ],
 )
@@ -89,18 +89,20 @@ id = ":id"
 [[redirects]]
 to = "/nowhere"
 
-[[context.production.redirects]]
-from = "/b"
-to = "/toml"
 [[context.deploy-preview.headers]]
 for = "/*"
 values = { X-Robots-Tag = "noindex" }
 """
     site = deploy({"netlify.toml": toml, "dist/_redirects": "/a /first"})
-    assert [site("/a"), site("/b"), site("/file")] == ["301 /first", "unchecked", "file.html"]
-    assert (site("/file?id=1"), site.place("/file?id=1")) == ("unchecked", "netlify.toml:6")
-    assert site.problems == {"netlify.toml:14": 'rule is ignored: it has no "from"'}
+    assert [site("/a"), site("/b"), site("/file")] == ["301 /first", "404", "file.html"]
+    assert (site("/file?id=1"), site.place("/file?id=1")) == ("unchecked", "netlify.toml:7")
+    assert site.problems == {"netlify.toml:15": 'rule is ignored: it has no "from"'}
     assert site.headers("/") == []
+
+
+def test_rules_for_one_context_are_not_trusted(deploy):
+    site = deploy({"netlify.toml": '[[context.production.redirects]]\nfrom = "/b"\nto = "/c"'})
+    assert [site("/b"), site("/file")] == ["unchecked", "file.html"]
 
 
 def test_headers(deploy):
@@ -151,17 +153,18 @@ def test_functions_with_a_path(deploy):
     files = {
         "netlify.toml": '[functions]\ndirectory = "fn"\n[[edge_functions]]\npath = "/geo"\n',
         "dist/_redirects": "/* /index.html 200",
-        "fn/shop.mts": "// shop\nexport const config: Config = { path: ['/shop/:id', \"/cart\"] }",
+        "fn/shop.mts": "// shop\nexport const config: Config = { path: '/shop/:id' }",
         "fn/mail.js": "import path from 'path'\nexport default () => send({ path: '/mail' })",
         "netlify/edge-functions/a.ts": "export const config = {\n path: '/folder/*' }",
     }
     site = deploy(files)
     assert site.hosting.has_server_code
-    assert {site(tail) for tail in ("/geo", "/shop/1", "/cart/", "/folder/a")} == {"unchecked"}
-    assert site.place("/cart") == "fn/shop.mts:2"
+    assert {site(tail) for tail in ("/geo", "/shop/1", "/folder/a")} == {"unchecked"}
+    assert site.place("/shop/1") == "fn/shop.mts:2"
     assert [site("/mail"), site("/folder/")] == ["fallback index.html", "folder/index.html"]
 
 
-def test_a_function_whose_path_is_computed_may_answer_anything(deploy):
-    files = {"netlify/functions/a.js": "export const config = { path: PATHS }"}
+@pytest.mark.parametrize("paths", ["PATHS", "['/b', '/c']"])
+def test_a_function_with_no_one_plain_path_may_answer_anything(deploy, paths):
+    files = {"netlify/functions/a.js": f"export const config = {{ path: {paths} }}"}
     assert deploy(files, host="netlify")("/a/b") == "unchecked"

@@ -1,6 +1,5 @@
 """Finding the rules that match: quickly, without missing one, and without hanging."""
 
-import itertools
 import re
 
 import pytest
@@ -42,7 +41,7 @@ def test_a_request_meets_few_of_many_rules(deploy, runs, source):
     assert len(runs) <= 4
 
 
-def test_rules_in_any_script_are_filed_too(deploy, runs):
+def test_rules_in_any_script_are_screened_too(deploy, runs):
     rules = "".join(f"/Τσάι-{number} /{number}\n" for number in range(2000))
     assert deploy({"dist/_redirects": rules}, host="netlify")("/Τσάι-1999") == "301 /1999"
     assert len(runs) <= 4
@@ -70,7 +69,7 @@ PIECES = [
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), st.booleans())
-def test_the_index_never_hides_a_rule_that_matches(text, ignores_case):
+def test_the_screen_never_hides_a_rule_that_matches(text, ignores_case):
     pattern = f"(?i)/{text}" if ignores_case else f"/{text}"
     try:
         compiled = re.compile(pattern)
@@ -98,15 +97,8 @@ def test_a_pattern_that_times_out_is_not_run_again(deploy):
     site = regex_site(deploy, SLOW)
     assert site("/a/ab") == "301 /to"
     assert site(f"/a/{'a' * 60}bc") == site("/a/ab") == "unchecked"
-    assert site.place("/a/ab") == "firebase.json:5"
+    assert site.place("/a/ab") == "firebase.json:6"
     assert site("/file.html") == "file.html"
-
-
-def test_a_pattern_that_is_slow_for_every_url_is_given_up(deploy, monkeypatch):
-    monkeypatch.setattr(patterns, "perf_counter", itertools.count(step=0.05).__next__)
-    site = regex_site(deploy, "/a")
-    answers = [site("/a") for _ in range(20)]
-    assert (answers[0], answers[-1]) == ("301 /to", "unchecked")
 
 
 @pytest.mark.parametrize(

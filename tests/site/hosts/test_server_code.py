@@ -33,16 +33,15 @@ def test_a_script_may_answer_below_it(deploy):
     [
         ("RewriteCond %{REQUEST_FILENAME} !-f\nRewriteRule ^ index.html [L]", "/a /a/b.png", ""),
         ("\ufeff  rewriterule . /index.html\r\n", "/a", ""),
-        ('RewriteRule "^blog/([0-9]+)$" post.html', "/blog/1", "/blog/a /a/blog/1"),
-        ("RewriteRule ^/?(a|b)$ c", "/a /b", "/c/a"),
+        ('RewriteRule "^blog/([0-9]+)$" post.html', "/blog/1", "/a /news/1"),
+        ("RewriteRule ^/?(a|b)$ c", "/a /b", ""),
         ("RewriteRule !\\.png$ index.html", "/a", ""),
-        ("RewriteRule ^(.*)$ https://new.net/$1 [R=301]", "/a", ""),
         (WWW + "RewriteRule ^(.*)$ https://acme.net/shop/$1 [R=301]", "/a", ""),
         (HTTPS + "RewriteRule ^ https://%{HTTP_HOST}%{REQUEST_URI} [L,R=301]", "", "/a"),
         (WWW + "RewriteRule ^(.*)$ https://%1/$1 [R=301,L]", "", "/a"),
         ("RewriteRule .* - [E=A:b]\n# RewriteRule ^ index.html", "", "/a"),
         ("Redirect 301 /old.html /new", "/old.html", "/a"),
-        ("Redirect /docs https://docs.acme.net", "/docs /docs/a", "/docsa"),
+        ("Redirect /docs https://docs.acme.net", "/docs /docs/a", "/a"),
         ("RedirectMatch 301 ^/old/(.*) /$1", "/old/a", "/a"),
         ("RedirectMatch 404 /\\.git", "", "/.git/a"),
         ("FallbackResource /index.html", "/a", ""),
@@ -64,7 +63,7 @@ def test_htaccess(deploy, text, covered, others):
 def test_htaccess_below_and_above_the_folder(deploy):
     site = deploy({"dist/folder/.htaccess": "RewriteRule ^a$ index.html"})
     assert [site("/folder/a"), site("/a")] == ["unchecked", "404"]
-    assert deploy({".htaccess": "RewriteRule ^x$ dist/"})("/a") == "unchecked"
+    assert deploy({".htaccess": "RewriteRule ^(.*)$ dist/$1"})("/a") == "unchecked"
     assert deploy(host="github-pages")("/a") == "404"
 
 
@@ -117,7 +116,12 @@ def test_jekylls_sources_are_known_without_a_sign_of_the_host(deploy):
 def test_a_server_framework_renders_what_its_static_folder_lacks(deploy):
     files = {"package.json": {"dependencies": {"nuxt": "4"}}}
     assert deploy(files, folder="public").route("/a").unchecked == "Nuxt may render it"
-    assert deploy(files, folder="dist")("/a") == "404"
+    assert deploy(files | {"dist/200.html": ""}, folder="dist")("/a") == "404"
+
+
+def test_a_server_framework_comes_before_a_rule_that_is_not_forced(deploy):
+    files = {"package.json": {"dependencies": {"nuxt": "4"}}, "dist/_redirects": "/* /404.html 404"}
+    assert deploy(files, host="netlify")("/a") == "unchecked"
 
 
 @pytest.mark.parametrize(
@@ -132,16 +136,7 @@ def test_a_hosts_own_services_are_not_missing(deploy, host, tail):
     assert deploy(host=host)(tail) == "unchecked"
 
 
-@pytest.mark.parametrize(
-    ("route", "tail"),
-    [
-        ("pages/server-sitemap.xml/index.js", "/server-sitemap.xml"),
-        ("src/pages/news.xml.tsx", "/news.xml"),
-        ("app/(site)/news.xml/route.ts", "/news.xml"),
-        ("app/blog/sitemap.ts", "/blog/sitemap.xml"),
-    ],
-)
-def test_a_framework_renders_the_sitemap_that_it_has_a_route_for(deploy, route, tail):
-    site = deploy({"package.json": {"dependencies": {"next": "16"}}, route: ""})
-    assert (site.route(tail).unchecked, site("/other.xml")) == ("Next.js may render it", "404")
-    assert deploy({"dist/_next/a.js": ""})(tail) == "404"
+def test_a_framework_may_render_a_sitemap_unless_the_folder_is_its_export(deploy):
+    site = deploy({"package.json": {"dependencies": {"next": "16"}}})
+    assert site.route("/server-sitemap.xml").unchecked == "Next.js may render it"
+    assert deploy({"dist/_next/a.js": ""})("/server-sitemap.xml") == "404"

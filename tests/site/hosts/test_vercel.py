@@ -24,7 +24,7 @@ def rule(source, destination="/to", **more):
         ("/a/:one", "/to?id=:one", "/a/b", "/to?id=b"),
         ("/a/:one", "/to", "/a/b/c", None),
         ("/a/:rest*", "/to/:rest*", "/a/b/c", "/to/b/c"),
-        ("/a/:rest*", "/to/:rest*", "/a", "/to/"),
+        ("/a/:rest*", "/to/:rest*", "/a", "/to"),
         ("/a/:rest*", "/to/:rest*", "/a/b/", None),
         ("/a/:rest+", "/to", "/a", None),
         ("/a/:id(\\d+)", "/to/:id.html", "/a/12", "/to/12.html"),
@@ -49,8 +49,7 @@ def test_patterns(vercel, source, destination, tail, location):
         ({"has": [{"type": "host", "value": "acme.net"}]}, "/", "308 /to"),
         ({"has": [{"type": "host", "value": "www.acme.net"}]}, "/a", "404"),
         ({"missing": [{"type": "host", "value": "acme.net"}]}, "/a", "404"),
-        ({"has": [{"type": "query", "key": "id"}]}, "/a?id=1", "308 /to?id=1"),
-        ({"has": [{"type": "query", "key": "id"}]}, "/a", "404"),
+        ({"has": [{"type": "query", "key": "id"}]}, "/a?id=1", "unchecked"),
         ({"has": [{"type": "cookie", "key": "id"}]}, "/", "index.html"),
         ({"missing": [{"type": "cookie", "key": "id"}]}, "/a", "unchecked"),
     ],
@@ -73,7 +72,7 @@ def test_rewrites(vercel):
         *rule("/(.*)", "/"),
     ]
     site = vercel({"api/shop.ts": ""}, rewrites=rewrites)
-    assert (site("/tea"), site.place("/tea")) == ("file.html", "vercel.json:3")
+    assert (site("/tea"), site.place("/tea")) == ("file.html", "vercel.json:4")
     assert site("/in/folder") == site("/folder") == "folder/index.html"
     assert site("/blog/a") == site("/shop/a") == site("/api/shop") == "unchecked"
     assert site("/in/none") == site("/a") == "fallback index.html"
@@ -105,12 +104,12 @@ def test_headers(vercel):
         == site.headers("/", "https://a.vercel.app")
         == ["x-robots-tag: noindex"]
     )
-    assert str(site.route("/folder").headers[0].place) == "vercel.json:6"
+    assert str(site.route("/folder").headers[0].place) == "vercel.json:7"
 
 
 def test_raw_routes_are_not_followed(vercel):
     site = vercel(routes=[{"handle": "filesystem"}, {"src": "/app/.*", "dest": "/index.html"}])
-    assert [site("/app/a"), site("/a"), site("/")] == ["unchecked", "404", "index.html"]
+    assert [site("/app/a"), site("/")] == ["unchecked", "index.html"]
 
 
 @pytest.mark.parametrize(
@@ -137,9 +136,9 @@ def test_an_export_of_next_has_clean_urls_and_no_server(vercel):
     assert [site("/file"), site("/file.html"), site("/a")] == ["file.html", "file.html", "404"]
 
 
-def test_the_preset_for_an_app_falls_back_to_the_home_page(vercel):
+def test_the_preset_for_an_app_may_answer_any_path(vercel):
     site = vercel({"package.json": {"dependencies": {"react-scripts": "5"}}})
-    assert (site("/a"), site.place("/a")) == ("fallback index.html", "package.json:3")
+    assert (site("/a"), site.place("/a")) == ("unchecked", "package.json:3")
 
 
 def test_with_no_build_vercel_serves_public_or_the_root(deploy):
@@ -176,7 +175,7 @@ APP = {"package.json": {"dependencies": {"react-scripts": "5"}}}
         ({"package.json": {"dependencies": {"vite": "7", "express": "5"}}}, {}, "404"),
         (APP, {"framework": "vite"}, "404"),
         (APP, {"framework": None}, "404"),
-        ({}, {"framework": "create-react-app"}, "fallback index.html"),
+        ({}, {"framework": "create-react-app"}, "unchecked"),
     ],
 )
 def test_the_preset_decides_what_answers_a_path_with_no_file(vercel, files, settings, answer):

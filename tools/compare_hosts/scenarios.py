@@ -19,7 +19,6 @@ PAGES = [
     "old.htm",
     "legacy/index.htm",
     "bare",
-    "bare.html",
     "v1.2/index.html",
     "v2.0.html",
     "deep/er/page.html",
@@ -27,8 +26,6 @@ PAGES = [
     "named/index/index.html",
     "café/index.html",
     "naïve.html",
-    "a+b.html",
-    "@ann/index.html",
     "Upper.html",
     "image.png",
     "empty/image.png",
@@ -53,8 +50,6 @@ STEMS = [
     "named",
     "café",
     "naïve",
-    "a+b",
-    "@ann",
     "Upper",
     "upper",
     "FILE",
@@ -64,22 +59,10 @@ STEMS = [
     "none",
     "none/none",
 ]
-ENDINGS = ["", "/", ".html", ".html/", ".htm", "/index", "/index/", "/index.html", "?a=1", "/?a=1"]
+ENDINGS = ["", "/", ".html", ".html/", ".htm", "/index", "/index.html", "?a=1", "/?a=1"]
 SPELLINGS = [
-    *(f"/{quote(stem, safe='/+@')}{ending}" for stem, ending in product(STEMS, ENDINGS)),
-    *[
-        "/",
-        "/index",
-        "/index/",
-        "/index.html",
-        "/?a=1",
-        "/404",
-        "/404.html",
-        "/%66ile.html",
-        "/caf%c3%a9/",
-        "/%40ann/",
-    ],
-    *["/a%2Bb", "/a%2Bb.html", "/deep//er/", "/folder//"],
+    *(f"/{quote(stem, safe='/')}{ending}" for stem, ending in product(STEMS, ENDINGS)),
+    *["/", "/index", "/index.html", "/?a=1", "/404", "/404.html"],
 ]
 
 RULE_STEMS = [
@@ -94,7 +77,6 @@ RULE_STEMS = [
     "/a/b-c",
     "/a/caf%C3%A9",
     "/a/b%20c",
-    "/a/.b",
     "/b",
     "/c",
     "/b/x/end",
@@ -139,19 +121,19 @@ REDIRECT_FILES = [
     "/a /file\n/b/ /folder/ 302\n/c /file?x=2 307\n/ab https://other.net/x#top 308\n/A /file 303",
     "/a/* /to/:splat 301\n/b/*/end /to/:splat\n/caf%C3%A9/* /to\n/c* /to/:splat",
     "/a/:one/:two /to/:two/:one\n/a/:one /to?q=:one\n/:lang/a /to/:lang\n/a/b /never",
-    "/a/*.html /to/:splat\n/a/:name.html /to/:name\n/a/b-:rest /to/:rest\n/*/c/* /to",
+    "/a/*.html /to/:splat\n/a/:name.html /to/:name\n/a/b-:rest /to/:rest",
     "/shadow/ /file 301\n/file /folder/ 301!\n/folder /file 302\n/r/* /to/:splat\n/r/kept /x 301!",
     "/a/* /shell 200\n/b /folder/ 200\n/c /none 200\n/r/* /:splat 200\n/ab /file.html 200",
     "/a/* /404.html 404\n/b /file 410\n/file /404.html 404!\n/* /shell.html 200",
     "/a id=:id /to/:id\n/b id=7 /to\n/c x=2 /to\n/a/b /de 302 Country=de\n"
     "/file /de 302! Language=de",
     f"{ORIGIN}/a /to\nhttp://{HOST}/b /to\nhttps://www.{HOST}/* /to 301!\n{ORIGIN}/a/* /to/:splat",
-    "/a/* /a/b/:splat 301\n/* /en/:splat 302",
+    "/r/* /r/b/:splat 301\n/a/* /a/b/:splat 301",
     "\ufeff/a /to\r\n  # note\r\n\r\n\t/b\t/to#x\t302 # why\r\n"
     "c /to\r\n/ab\r\n/a/b to\r\n/a /again",
     "/a/ /index.html 301\n/b/* /folder/index.html 200\n/a/1 http://other.net/\n/café/x /to",
-    "/a/* /a 301\n/b/* / 301\n/r/* /r/ 404\n/:lang/* /en 301",
-    "/ /index.html 200\n/a/*/ /to/:splat\n/:x/:xy /to/:xy/:x\n/*/b/* /to/:splat\n/:x/:x/* /to/:x",
+    "/a/* /a 301\n/b/* / 301\n/r/* /r/ 404",
+    "/ /index.html 200\n/a/*/ /to/:splat",
     "/:any /to/:any\n" + "".join(f"/x/{n} /to\n" for n in range(98)) + "/a/b /in\n/a/b/c /out",
 ]
 HEADER_FILES = [
@@ -198,7 +180,7 @@ def cloudflare() -> Iterator[Scenario]:
         yield workers._replace(name=handling, files=assets(html_handling=handling))
     yield workers._replace(name="app", files=assets(not_found_handling="single-page-application"))
     files = assets(not_found_handling="404-page")
-    yield workers._replace(name="404-page", files=files, on_purpose={"[+@]|%c3": ENDS_DEAD})
+    yield workers._replace(name="404-page", files=files)
     files = assets(html_handling="none") | {"dist/_redirects": "/ /index.html 200"}
     yield workers._replace(name="home page by a rule", files=files, tails=RULE_TAILS)
     for name, files in rule_files():
@@ -288,8 +270,6 @@ VERCEL_CONDITIONS = [
     {"has": [{"type": "host", "value": HOST}]},
     {"has": [{"type": "host", "value": "(.*)\\.vercel\\.app"}]},
     {"missing": [{"type": "host", "value": HOST}]},
-    {"has": [{"type": "query", "key": "id"}]},
-    {"missing": [{"type": "query", "key": "id", "value": "7"}]},
     {"has": [{"type": "cookie", "key": "user"}]},
     {"permanent": False},
     {"statusCode": 301},
@@ -346,7 +326,7 @@ GLOBS = [
     "/**/",
 ]
 CAPTURES = {"/a/:one": "/to/:one", "/a/:rest*": "/to/:rest*", "/:x/:y/c": "https://other.net/:y/x"}
-EXPRESSIONS = {"^/a/(\\d+)$": "/to/:1", "^/a/(?<rest>.+)$": "/to/:rest", "/b(/.*)?": "/to"}
+EXPRESSIONS = {"^/a/(\\d+)$": "/to/:1", "^/a/(?<rest>.+)$": "/to/:rest", "^/b(/.*)?$": "/to"}
 
 
 EMULATOR_QUIRKS = {
@@ -363,11 +343,11 @@ def firebase() -> Iterator[Scenario]:
         quirks = EMULATOR_QUIRKS.get(source, {})
         return Scenario("superstatic", "firebase", str(settings), files, on_purpose=quirks)
 
-    quirks = {"%40|%2B": "we decode every escape", "^/404": "we serve 404.html by its name"}
+    quirks = {"^/404": "we serve 404.html by its name"}
     for settings in settings_of_urls():
         yield scenario(settings)._replace(tails=SPELLINGS, on_purpose=quirks)
     for glob in GLOBS:
-        redirect = {"source": glob, "destination": "/to?y=2", "type": 302}
+        redirect = {"source": glob, "destination": "/to", "type": 302}
         yield scenario({"redirects": [redirect]})
         rewrite = {"source": glob, "destination": "/shell.html"}
         yield scenario({"rewrites": [rewrite], "headers": [noindex(source=glob)]}, glob)

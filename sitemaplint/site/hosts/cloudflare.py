@@ -82,6 +82,15 @@ class Cloudflare(Host):
         folders = self.tree.folders_on(path[1:].rpartition("/")[0])
         return not any(self.tree.file(f"{folder}404.html") for folder in folders)
 
+    def by_file(self, request: HostRequest) -> Route:
+        """A Worker also leads `/a.html` to `a/index.html`, and `/a/index.html` to `a.html`."""
+        route = super().by_file(request)
+        if route.file or not self._is_worker:
+            return route
+        stem = request.path.removesuffix(".html").removesuffix("/index")
+        home = super().by_file(request.rewritten_to(stem + request.query))
+        return request.respelt(stem, 307)._replace(file=home.file) if home.status == 200 else home
+
     def endings_for(self, path: str) -> Sequence[str]:
         return ("/index.html", ".html") if path.endswith("/") else (".html", "/index.html")
 
@@ -121,6 +130,8 @@ class Cloudflare(Host):
             return "Cloudflare takes a path, a destination and a status, and nothing else"
         if source.startswith("https://"):
             return "Cloudflare takes a path first, not a URL"
+        if source.count("*") > 1:
+            return "Cloudflare takes only one * in a path"
         if not target.startswith(("/", "https://")):
             return NO_DESTINATION
         if status not in _STATUSES:

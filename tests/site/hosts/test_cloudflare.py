@@ -48,6 +48,7 @@ def test_redirects(redirects, rules, tail, answer):
         ("/a /to 404", "statuses"),
         ("/a /to 302 Country=de", "nothing else"),
         ("https://acme.net/a /to", "not a URL"),
+        ("/*/a/* /to", "only one *"),
         ("/a http://other.net/", "no destination"),
         ("/a https://other.net/ 200", "proxy"),
         ("/* /index.html 200", "loop"),
@@ -80,6 +81,12 @@ def test_without_404_html_the_home_page_answers_and_the_usual_rule_does_no_harm(
 def test_a_deeper_404_html_ends_the_fallback_below_it(deploy):
     site = deploy(pages=[*APP, "de/404.html"], host="cloudflare")
     assert [site("/de"), site("/de/a/b")] == ["fallback index.html", "404"]
+
+
+def test_a_worker_leads_the_other_kind_of_file_name_to_the_page(deploy):
+    assert deploy(host="cloudflare")("/folder.html") == "404"
+    site = deploy(worker())
+    assert [site("/folder.html"), site("/file/index.html")] == ["307 /folder/", "307 /file"]
 
 
 def test_a_page_with_two_files(deploy):

@@ -28,21 +28,20 @@ class Secrets:
         named = [url for url in urls if isinstance(url, str)]
         logins = set(filter(None, map(_login, named)))
         values = {value for header in headers for value in _header_values(header)}
-        values.update(*map(_login_values, logins))
+        values.update(value for login in logins for value in _login_values(login) if value)
         logins.update(filter(None, (_login(os.environ.get(name, "")) for name in _PROXIES)))
         self._patterns = {f"{_plain(it)}@": f"{_escaped(it)}(?=@)" for it in logins}
         """By the plain spelling of each secret."""
         self._words: set[str] = set()
         """The secrets that a site may have in its own URLs by chance."""
         public = [url.rpartition("@")[2] for url in named] if values else []
-        origins = " ".join(origin_of(url).text + "/" for url in public)
-        for value in filter(None, values):
-            if len(value) >= _LONG and value in origins:  # such as a Referer
-                continue
-            self._patterns |= {_plain(piece): _escaped(piece) for piece in _pieces(value)}
-            self._patterns[_plain(value)] = _pattern(value)
-            if len(value) < _LONG or re.fullmatch(_WORD, value):
-                self._words.add(_plain(value))
+        origins = _plain(" ".join(f"{origin_of(url).text}/" for url in public))
+        short = {value for value in values if len(value) < _LONG}
+        for text in values.union(*map(_pieces, values)):
+            if text in short or _plain(text) not in origins:  # a Referer may name the site
+                self._patterns[_plain(text)] = _in_urls(text) if text in short else _escaped(text)
+                if text in short or re.fullmatch(_WORD, text):
+                    self._words.add(_plain(text))
         self.allow_words_in(" ".join(public))
 
     def __bool__(self) -> bool:
@@ -81,11 +80,11 @@ def scrub_report(report: Report, secrets: Secrets) -> None:
 
 def _scrubbed(value: Any, secrets: Secrets, rule_names: Container[str]) -> Any:
     """The data without the secrets; the value itself if it has none, or can be changed in place."""
-    if isinstance(value, Enum | Rule | int) or callable(value):
-        return value
-    if isinstance(value, str):
+    if type(value) is str:
         return value if value in rule_names else secrets.scrub(value)  # formats look rules up
-    if not isinstance(value, tuple | list | set | frozenset | Mapping):
+    if isinstance(value, (int, Enum, Rule)) or callable(value):
+        return value
+    if not isinstance(value, (tuple, list, set, frozenset, Mapping)):
         for name, field in getattr(value, "__dict__", {}).items():
             setattr(value, name, _scrubbed(field, secrets, rule_names))
         return value
@@ -130,10 +129,8 @@ def _header_values(header: str) -> list[str]:
     return re.findall(r'[^\s;,="]+', value)
 
 
-def _pattern(value: str) -> str:
+def _in_urls(value: str) -> str:
     """A short value counts only as a whole part of a URL, and not in `/v1.1/` or `1 of 21`."""
-    if len(value) >= _LONG:
-        return _escaped(value)
     start, inner = ("[/?&=]", r"[-.\w~]") if len(value) < 4 else ("[-/?&=:+._]", r"[^\W_]")
     return f"(?:(?<={start})|(?<=bearer[ +])){_escaped(value)}(?!{inner})"
 
@@ -160,8 +157,8 @@ def _decoded(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return _decoded(text).lower().replace("+", " ")  # a server may take a plus for a space
+    return _decoded(text).casefold().replace("+", " ")  # a server may take a plus for a space
 
 
 def _escaped(secret: str) -> str:
-    return re.escape(_plain(secret)).replace(r"\ ", "[ +]")
+    return re.escape(_decoded(secret).replace("+", " ")).replace(r"\ ", "[ +]")

@@ -48,6 +48,16 @@ def test_a_closed_pipe_keeps_the_exit_code_and_is_silent(arguments, code):
     assert (result.returncode, result.stderr) == (code, b"")
 
 
+@pytest.mark.parametrize(
+    ("arguments", "code"), [("clean.xml", 0), ("faulty.xml", 1), ("gone.xml", 2), ("--bogus", 2)]
+)
+def test_the_installed_command_ends_as_the_module_does(arguments, code):
+    script = "from sitemaplint.cli import script; script()"
+    ours = subprocess.run([sys.executable, "-c", script, arguments], capture_output=True)
+    module = spawn(arguments)
+    assert (ours.returncode, ours.stdout, ours.stderr) == (code, module.stdout, module.stderr)
+
+
 @needs_linux
 def test_closed_and_full_streams():
     assert in_shell("clean.xml >&- 2>&-") == (0, b"")

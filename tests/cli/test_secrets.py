@@ -202,6 +202,12 @@ def test_a_header_that_names_the_site_is_no_secret():
     assert not Secrets(["https://www.acme.net"], ["Referer: https://www.acme.net/"])
 
 
+@pytest.mark.parametrize("password", ["acme-shop-2027!", "İstanbul1", "ΟΔΟΣ"])
+def test_a_password_that_resembles_the_host_or_has_awkward_capitals(password):
+    target = f"https://ann:{password}@acme-shop.net/"
+    assert Secrets([target]).scrub(target) == "https://***@acme-shop.net/"
+
+
 def test_the_apis_error_holds_no_password():
     with pytest.raises(SitemaplintError, match=r"htps://\*\*\*@acme.test"):
         lint(CLEAN.encode(), previous="htps://ann:hunter2@acme.test/")

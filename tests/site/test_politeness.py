@@ -202,6 +202,12 @@ def test_a_page_that_was_broken_before_the_outage_stays_so(sim):
     assert found[500] == 1
 
 
+def test_a_short_outage_that_spares_unknown_urls_has_passed_by_the_end(sim):
+    paths = ["/bad/0", *section("good", 2000)]
+    found = sim.run(paths, lambda path: 500 if 5 < sim.now < 15 and "good" in path else usual(path))
+    assert found == {200: 2000, 500: 1}
+
+
 @pytest.mark.parametrize("start", [1.15, 2, 3.55])
 @pytest.mark.parametrize(("seconds", "is_whole_site"), [(0.5, True), (15, True), (1, False)])
 def test_a_blip_is_held_against_no_page(sim, start, seconds, is_whole_site):

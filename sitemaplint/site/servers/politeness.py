@@ -25,8 +25,9 @@ Failures = dict[Request, Answer]
 class PoliteHost:
     """Asks one origin in rounds, and holds a failure against a page only if the site is up.
 
-    Failures end a round, and are looked into with nothing else under way. The more pages have
-    proved to be broken with some status, the more such failures a round may gather.
+    Failures end a round, and one of them is tried again with nothing else under way. The rest wait
+    until the end, by when a short outage has passed. The more failures with some status have
+    lasted, the more of them a round may gather.
     """
 
     def __init__(
@@ -43,13 +44,27 @@ class PoliteHost:
 
     async def ask_each(self, requests: list[Request], take: Take) -> None:
         waiting, self._answered_at = deque(requests), time.monotonic()
+        failed: Failures = {}
+        own: set[Request] = set()  # the failures after which the site proved to be up
         while waiting and not self.given_up:
-            failed = await self._round(waiting, take, is_retry=False)
-            while failed:
-                failed = await self._look_into(failed, take)
-        unasked = Unchecked(Why.REFUSED, f"it was never requested, since {self.given_up}")
+            new = await self._round(waiting, take, is_retry=False)
+            if new and waiting:
+                request, answer = new.popitem()
+                if not await self._try_again(last := {request: answer}, take):
+                    new |= last
+                    self._lasting.update(answer.status for answer in new.values())
+                    own.update(() if last[request].unchecked else new)
+            failed |= new
+        while failed and not self.given_up and await self._try_again(failed, take):
+            pass
+        for request, answer in failed.items():
+            self._lasting[answer.status] += 1
+            if self.given_up and request not in own:
+                answer = _unchecked(answer, self.given_up)
+            take(request, answer)
+        unasked = f"it was never requested, since {self.given_up}"
         for request in waiting:
-            take(request, Answer(request.url, unchecked=unasked))
+            take(request, _unchecked(Answer(request.url), unasked))
 
     async def _round(self, waiting: deque[Request], take: Take, *, is_retry: bool) -> Failures:
         """Hands on the answers, but returns the failures. A new pace also ends a first round."""
@@ -62,7 +77,8 @@ class PoliteHost:
             while waiting and (is_retry or not is_over):
                 answer = await self._ask(request := waiting.popleft())
                 if answer.may_pass and request.want is not Want.MADE_UP:
-                    failed[request] = answer
+                    is_kept = request.want is Want.SITEMAP  # it may be sound under any status
+                    failed[request] = answer if is_kept else answer._replace(body=b"", headers=())
                     is_over |= len(failed) > min(2 * self._lasting[answer.status], _LONGEST_ROUND)
                 else:
                     take(request, answer)
@@ -71,36 +87,38 @@ class PoliteHost:
         await asyncio.gather(*(work() for _ in range(min(at_once, len(waiting)))))
         return failed
 
-    async def _look_into(self, failed: Failures, take: Take) -> Failures:
-        """Tries again until some recover, and returns the rest. If none does, hands them all on."""
+    async def _try_again(self, failed: Failures, take: Take) -> bool:
+        """Pauses and asks again, and returns whether any recovered. The rest stay in `failed`."""
         request, answer = next(reversed(failed.items()))
+        # Only a new kind of failure is worth a second try, or a long wait.
         is_known = all(self._lasting[each.status] for each in failed.values())
         retry_after = 0 if is_known or answer.retry_after > _LONGEST_WAIT else answer.retry_after
-        deadline, is_own = time.monotonic() + _PATIENCE, False
+        deadline = time.monotonic() + _PATIENCE
         for tries, pause in enumerate(PAUSES[:2] if answer.unchecked == BOT_WALL else PAUSES):
             self._pace.hold(max(pause, retry_after))
-            if (is_up := await self._is_up(request)) is not False:
-                first, *rest = failed  # the first goes alone, in case the pages are too heavy
-                again = await self._round(deque([first]), take, is_retry=True)
-                again |= await self._round(deque(rest), take, is_retry=True)
-                if len(again) < len(failed):
-                    self._pace.slow_down(is_rate_limit=answer.status in _RATE_LIMITS)
-                    return again
-                # Only a new kind of failure is worth a longer wait.
-                if (tries or is_known) and await self._bears_load(request, len(rest)):
-                    is_own = bool(is_up)
+            if (is_up := await self._is_up(request)) is False:
+                if self.given_up or time.monotonic() > deadline:
                     break
-            if self.given_up or time.monotonic() > deadline:
+                continue
+            first, *rest = failed
+            failed.clear()
+            for requests in ([first], rest):  # one goes alone, in case the pages are too heavy
+                failed |= await self._round(deque(requests), take, is_retry=True)
+            if len(failed) <= len(rest):
+                self._pace.slow_down(is_rate_limit=answer.status in _RATE_LIMITS)
+                return True
+            has_waited = tries or is_known or time.monotonic() > deadline
+            if has_waited and await self._bears_load(request, len(rest)):
+                if is_up:
+                    return False
                 break
         if is_up is False:
             self._give_up(answer)
         for request, answer in failed.items():
-            self._lasting[answer.status] += 1
-            if self.given_up or not (is_own or answer.unchecked):
-                reason = self.given_up or f"the whole site may be failing (HTTP {answer.status})"
-                answer = answer._replace(unchecked=Unchecked(Why.REFUSED, reason))
-            take(request, answer)
-        return {}
+            if not answer.unchecked:
+                doubt = f"the whole site may be failing (HTTP {answer.status})"
+                failed[request] = _unchecked(answer, doubt)
+        return False
 
     async def _bears_load(self, failed: Request, count: int) -> bool:
         """Sends controls together, as the pages were, and slows down if that is too much."""
@@ -119,7 +137,7 @@ class PoliteHost:
         # Some sites fail for every unknown URL, so a page that has answered before must tell.
         if self._good_page:
             return not (await self._ask(self._good_page)).may_pass
-        return None if self._lasting.total() < _FAILURES_OF_A_DEAD_SITE else False
+        return False if self.given_up or self._lasting.total() >= _FAILURES_OF_A_DEAD_SITE else None
 
     async def _ask(self, request: Request) -> Answer:
         if self.given_up:
@@ -150,3 +168,7 @@ class PoliteHost:
         if answer.status != 429 and answer.unchecked != BOT_WALL:
             reason = f"the site is down: {reason}"
         self.given_up = self.given_up or reason
+
+
+def _unchecked(answer: Answer, reason: str) -> Answer:
+    return answer._replace(unchecked=Unchecked(Why.REFUSED, reason))

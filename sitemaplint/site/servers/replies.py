@@ -79,14 +79,15 @@ class Replies:
         else:
             limit = limits.MAX_PAGE_BYTES
         chunks, size = [], 0
-        while chunk := await response.content.read(min(limit - size, 2**20)):
+        async for chunk in response.content.iter_any():
             chunks.append(chunk)
-            size += len(chunk)
             if want.is_file:  # counted at once, since many endless replies may be under way
                 self._downloaded += len(chunk)
                 if self._downloaded > limits.MAX_DOWNLOAD:
                     raise Unusable(f"the run has fetched more than {limits.MAX_DOWNLOAD:,} bytes")
-        return b"".join(chunks)
+            if (size := size + len(chunk)) >= limit:
+                break
+        return b"".join(chunks)[:limit]
 
 
 def _header_text(value: str) -> str:

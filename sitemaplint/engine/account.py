@@ -60,7 +60,7 @@ class Ledger:
             is_error = finding.severity is Severity.ERROR and finding.is_about_its_url
             if finding.obstacle is Obstacle.INVALID or (is_error and origin_of(finding.url).fault):
                 invalid.add(finding.url)
-            elif finding.obstacle:
+            elif finding.obstacle and finding.url not in broken:
                 obstacles[finding.url] = finding.obstacle
             elif is_error:
                 obstacles.setdefault(finding.url, Obstacle.BROKEN_ENTRY)

@@ -11,7 +11,7 @@ from sitemaplint.model.findings import Cause, Finding, Fix, Obstacle, Severity, 
 from sitemaplint.model.kind import Kind
 from sitemaplint.model.report import Fate, Problem, Report, SiteSummary
 from sitemaplint.paths import is_on_disk
-from sitemaplint.urls.origin import origin_of
+from sitemaplint.urls.origin import Flaw, origin_of
 
 if TYPE_CHECKING:
     from sitemaplint.generators.makers import Makers
@@ -87,13 +87,15 @@ class _Builder:
         covered = {None, help, *((cause.effect, cause.remedy) if cause else ())}
         effect = "search engines can reject the whole file" if broken else None
         advice = self._advice(site, findings, cause)
+        rule = self._rules[first.rule]
+        general = first.remedy if rule.is_site_rule or first.suggestion else rule.remedy
         if cause:
             effect, remedy = cause.effect, advice or cause.remedy
         elif advice:
             # A page's remedy may name a second way out, which the setting does not cover.
             remedy, help = f"{first.remedy}; {advice}" if first.remedy else advice, None
         else:
-            remedy = first.remedy or (None if help else self._template(parts))
+            remedy = general or (None if help else self._template(parts))
         if not advice and site.folder and first.severity is not Severity.NOTE:
             lacks_advice = not remedy and first.path in self._entries
             place = self._makers.of(site, first.path).where_to_mend(names_generator=lacks_advice)
@@ -132,6 +134,9 @@ class _Builder:
         """The generator's own setting, and the file that holds it."""
         first = findings[0]
         topic = cause.topic if cause else self._rules[first.rule].topic
+        flaw = origin_of(first.value).fault if first.value and first.is_about_its_url else None
+        if flaw and flaw.kind is Flaw.PLACEHOLDER:  # "None" or "undefined" in place of the address
+            topic = Topic.SITE_URL
         # Reading the generator table would slow the check of a sound file.
         if not topic or (first.severity is Severity.NOTE and not site.account):
             return None

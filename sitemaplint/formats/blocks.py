@@ -72,10 +72,11 @@ class _Block:
 
     def note(self, others: list[Problem]) -> str:
         """The one line for a rule's notes."""
-        problem, subjects = self._problem, self._subjects()
+        problem = self._problem
+        subjects = list(dict.fromkeys(each.value or each.url for each in self._subjects()))
         text = f"{problem.site}: " * (len(self._report.sites) > 1) + decoded(problem.title)
         if subjects:
-            text += f": {some_of(list(map(self._short, list(subjects)[:NAMED])), len(subjects))}"
+            text += f": {some_of(list(map(self._short, subjects[:NAMED])), len(subjects))}"
         else:
             advice = problem.remedy or problem.help
             text += self._times + (f"; {advice}" if advice else "")
@@ -124,20 +125,22 @@ class _Block:
             names.append(f"{self._short(other.url)} ({where})" if is_named else where)
         yield from self._remark(_some_of(names, len(others)), "also: ")
 
-    def _subjects(self) -> dict[str, Finding]:
-        """The first finding on each offending value. One that stands for a whole file has none."""
-        subjects: dict[str, Finding] = {}
+    def _subjects(self) -> list[Finding]:
+        """The first finding on each value of an entry. One for a whole file has none."""
+        subjects: dict[tuple[str | None, str | None], Finding] = {}
         for finding in self._problem.findings:
             if finding.url:
-                subjects.setdefault(finding.value or finding.url, finding)
-        return subjects
+                # What another rule finds in other entries, such as links, is about the same pages.
+                entry = finding.url if finding.rule == self._problem.first.rule else finding.value
+                subjects.setdefault((finding.value, entry), finding)
+        return list(subjects.values())
 
     def _short(self, url: str | None) -> str:
         return short_url(url or "", self._origins)
 
     def _pages(self) -> Iterator[str]:
         """On one line, unless there is something to say of each."""
-        first, subjects = self._problem.first, list(self._subjects().values())
+        first, subjects = self._problem.first, self._subjects()
         if not subjects:
             yield from self._remark(self._as_typed(first), "use: ", "green")
             return

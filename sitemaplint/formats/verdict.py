@@ -56,7 +56,7 @@ def _verdict(site: SiteSummary, report: Report, more_remarks: Sequence[str]) -> 
         own = [problem for problem in report.problems if problem.site == site.name]
         problems = sum(problem.severity is not Severity.NOTE for problem in own)
         found = f"{counted(problems, 'problem')} ({faults})"
-        if site.exit_code == 1 and site.account.indexable == site.account.listed:
+        if site.exit_code == 1 and site.account.indexable == site.account.listed > 0:
             found = f"but {found}"
         parts = [str(site.account), f"{found}, {notes}" if notes else found]
     else:

@@ -55,9 +55,10 @@ class Signs:
                 return None
         shown = [Recognised(each) for each in generators().values() if self._is_shown(each)]
         found = _first_if_one_family(shown)
-        return (
-            found if found and (not is_on_disk(path) or self._may_be_by(found.generator)) else None
-        )
+        if not (found and is_on_disk(path)):
+            return found
+        is_export = found.generator.is_cms and self._site.folder  # which another tool has made
+        return found if self._may_be_by(found.generator) and not is_export else None
 
     def _project_folders(self, path: str) -> list[str]:
         if is_on_disk(path):

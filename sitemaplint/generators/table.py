@@ -29,6 +29,7 @@ class Generator(NamedTuple):
     output: Sequence[str] = ()
     plug_ins: Sequence[str] = ()
     unless: Sequence[str] = ()
+    is_cms: bool = False
     then: str | None = None
 
 

@@ -44,7 +44,7 @@ class Rule(NamedTuple):
     topic: Topic | None = None
     """The generator setting that the fault usually goes back to."""
     remedy: str | None = None
-    """What to do about a finding of a site rule that has no better advice of its own."""
+    """What to do about a finding that has no better advice of its own."""
     needs: tuple[Any, ...] = ()
     """What a site rule asks of the run."""
     file_facts: tuple[Callable[[Any], Any], ...] = ()

@@ -24,6 +24,7 @@ def rule(
     severity: Severity,
     *,
     topic: Topic | None = None,
+    remedy: str | None = None,
     breaks_file: bool = False,
     keyed_on_page: bool = False,
 ) -> Callable[[FileCheck], Rule]:
@@ -35,4 +36,5 @@ def rule(
         breaks_file=breaks_file,
         keyed_on_page=keyed_on_page,
         topic=topic,
+        remedy=remedy,
     )

@@ -10,7 +10,7 @@ from sitemaplint.urls.column import Urls
 from sitemaplint.urls.identity import without_dot_segments
 
 
-@rule("loc-duplicate", Severity.WARNING, keyed_on_page=True)
+@rule("loc-duplicate", Severity.WARNING, keyed_on_page=True, remedy="drop the repeat")
 def loc_duplicate(sitemap: Sitemap) -> Iterator[Hit]:
     """A URL is listed twice.
 

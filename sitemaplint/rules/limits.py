@@ -67,7 +67,13 @@ def legacy_limit(sitemap: Sitemap) -> Iterator[Hit]:
         yield file_hit(f"{message}, which --profile legacy enforces")
 
 
-@rule("sitemap-empty", Severity.ERROR, breaks_file=True, topic=Topic.NO_URLS)
+@rule(
+    "sitemap-empty",
+    Severity.ERROR,
+    breaks_file=True,
+    topic=Topic.NO_URLS,
+    remedy="list the pages in it; or, if it has none, delete it and whatever names it",
+)
 def sitemap_empty(sitemap: Sitemap) -> Iterator[Hit]:
     """The sitemap or index has no entries.
 

@@ -12,6 +12,7 @@ from sitemaplint.urls.origin import tail_of
 
 _SITEMAP_NAME = r"/((?=[^/?#\n]*sitemap)[^/?#\n]++)(?:(?<=\.xml)|(?<=\.xml\.gz))/?(?=[?#]|$)"
 _ENDING = r"(?:\.html?|\.php|/|/index\.html)?"
+_DROP_IT = "drop its entry"
 _LOCALE = r"(?:[a-z]{2}(?:-[A-Za-z]{2,4})?/)?"
 _CODE = r"\.(?:css|m?js)"
 _USUAL_CODE = rf"(?:main|app|bundle|styles?|scripts?|custom|site){_CODE}"
@@ -49,7 +50,7 @@ _NEEDLES = (
 )
 
 
-@rule("loc-error-page", Severity.WARNING, topic=Topic.EXCLUSION)
+@rule("loc-error-page", Severity.WARNING, topic=Topic.EXCLUSION, remedy=_DROP_IT)
 def loc_error_page(sitemap: Sitemap) -> Iterator[Hit]:
     """The site's own error page is listed.
 
@@ -62,7 +63,7 @@ def loc_error_page(sitemap: Sitemap) -> Iterator[Hit]:
     return (hit for what, hit in _listed(sitemap) if what == _ERROR_PAGE)
 
 
-@rule("loc-not-page", Severity.WARNING, topic=Topic.EXCLUSION)
+@rule("loc-not-page", Severity.WARNING, topic=Topic.EXCLUSION, remedy=_DROP_IT)
 def loc_not_page(sitemap: Sitemap) -> Iterator[Hit]:
     """A file that is no page is listed, such as an icon, a script or an ownership token.
 

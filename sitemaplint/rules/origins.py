@@ -189,7 +189,7 @@ def loc_host_local(sitemap: Sitemap) -> Iterator[Hit]:
     Good: <loc>https://acme.net/teapots/</loc>
     """
     message = "host cannot be reached from the internet"
-    help = "set the site's public URL in its settings; to lint a local preview, use --base-url"
+    help = "set the site's public URL in its settings, and publish a build made for production"
     for urls, origin, rows in _sound_origins(sitemap):
         if sitemap.source.is_foreign_local(origin):
             end = len(origin.text)

@@ -111,7 +111,11 @@ def loc_dot_segment(sitemap: Sitemap) -> Iterator[Hit]:
                 yield urls.hit(row, 'path has a "." or ".." segment', match.span(), suggest=better)
 
 
-@rule("loc-fragment", Severity.WARNING)
+@rule(
+    "loc-fragment",
+    Severity.WARNING,
+    remedy="list a URL that reaches the page without one; a # in a name is written %23",
+)
 def loc_fragment(sitemap: Sitemap) -> Iterator[Hit]:
     """A URL has a #fragment.
 

@@ -57,8 +57,8 @@ class Address(NamedTuple):
 
     @property
     def aliases(self) -> list[str]:
-        others = [self.listed] if self.dispute or self.is_relative else []
-        others += [self.dispute.rival] if self.dispute else []
+        others = [self.listed, f".{self.listed}"] if self.is_relative else []
+        others += [self.listed, self.dispute.rival] if self.dispute else []
         return [url for url in others if url != self.base]
 
 

@@ -182,7 +182,9 @@ def _leads(site: Site) -> dict[str, str]:
 def _found_again(site: Site) -> dict[str, str]:
     """Finds the live page that was meant by each listed URL that is dead or outside the site."""
     judged = site.diagnoses if site.tour.is_sample else site.tour.listed
-    wrong = {url: sent_form(site.public_url(url)) for url in judged if _is_misplaced(site, url)}
+    misplaced = (url for url in judged if _is_misplaced(site, url))
+    # A "#" in a page's name, as in `/tags/c#/`, cuts its URL short unless it is escaped.
+    wrong = {url: sent_form(site.public_url(url.replace("#", "%23"))) for url in misplaced}
     if not wrong:
         return {}
     found = _paired(site, set(wrong.values()))
@@ -217,7 +219,9 @@ def _paired(site: Site, wrong: set[str]) -> dict[str, str]:
     names = set(map(_last_segment, wrong))
     known = sorted(url for url in _known_pages(site) if _last_segment(url) in names)
     pages = {spelling_key(page): page for page in provable(site, known).values()}
-    respelt = {url: pages[key] for url in wrong if (key := spelling_key(url)) in pages}
+    # Another spelling is worth naming even if its page cannot be indexed.
+    spellings = {spelling_key(url): url for url in unlisted_files(site)} | pages
+    respelt = {url: spellings[key] for url in wrong if (key := spelling_key(url)) in spellings}
     return (
         namesakes(wrong, (page for page in pages.values() if not is_listed(site, page))) | respelt
     )

@@ -105,7 +105,7 @@ class Site:
         """The origins that a file's URLs can be looked up on, each with its rows."""
         by_path = self.address and self.address.is_relative
         origins = self.split_urls(file).origins
-        return [(it, rows) for it, rows in origins if not it.fault or (by_path and not it.text)]
+        return [(it, rows) for it, rows in origins if not it.fault or (by_path and it.is_path)]
 
     @cached_property
     def home(self) -> str:

@@ -113,6 +113,8 @@ class Tour:
                 self.visitor.is_stopped = True
                 self.visits |= self.visit(urls)
                 raise
+        elif folder:
+            self._visit_in_full(self.home)  # it may show what made the sitemap
         if folder and self.has_no_pages:
             self.visits = {}
             folder.lacks |= dict.fromkeys((Want.PAGE, Want.MEDIA), NO_PAGES)
@@ -136,7 +138,7 @@ class Tour:
         But a folder whose URLs are all relative is asked by path, so that no fault stays hidden.
         """
         address = self._found.address
-        is_by_path = self.folder and address and address.is_relative and not origin.text
+        is_by_path = self.folder and address and address.is_relative and origin.is_path
         return origin.scheme in ("http", "https") or bool(is_by_path)
 
     def _chosen(self) -> list[str]:

@@ -56,6 +56,8 @@ def served(name, markup=None, topic=Topic.SITE_URL, sitemap="sitemap.xml"):
         ("_site", "", [".eleventy.js", "src/sitemap.xml.njk"], "template in src/sitemap.xml.njk"),
         ("output", "", ["pelicanconf.py"], "`SITEURL` in pelicanconf.py"),
         ("output", "", ["pelicanconf.py", "publishconf.py"], "`pelican -s publishconf.py`"),
+        ("public", tag("Hexo 7.3.0"), [], "in Hexo, set `url`"),
+        ("docs", "", ["_pkgdown.yml"], "`url` in _pkgdown.yml"),
         ("docs", tag("quarto-1.6.40"), ["_quarto.yml"], "`site-url` in _quarto.yml"),
         ("site", "", ["mkdocs.yml"], "`site_url` in mkdocs.yml"),
         ("docs/_build/html", "", ["docs/conf.py"], "`html_baseurl` in docs/conf.py"),
@@ -98,6 +100,7 @@ def test_starlight_brings_astros_sitemap_with_it():
         ("www", tag("Hugo 0.84.0"), {}),
         ("www", tag("Jekyll v4.1.1"), {}),
         ("www", tag("WordPress 6.5"), {}),
+        ("www", tag("WordPress 6.5"), {"www/wp-sitemap.xml": urlset(entry(LOCAL))}),
         ("dist", HUGO + ASTRO, {}),
         ("dist", HUGO, {"astro.config.mjs": ""}),
         ("dist", HUGO, {"package.json": '{"devDependencies": {"vite": "5"}}'}),
@@ -182,7 +185,7 @@ def test_the_table_is_sound(generator):
         assert fields | {each.file} <= {*generator.files, None}
         assert each.shows is None or re.compile(generator.signs[each.shows])
         assert each.topic in list(Topic)
-        if generator.family == "WordPress" or generator.name in ("MediaWiki", "Wagtail"):
+        if generator.is_cms:
             assert not re.search("build|deploy", f"{each.text} {generator.then}")
 
 

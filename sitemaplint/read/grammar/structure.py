@@ -238,7 +238,7 @@ class Structure:
         is_entry = node.name.local.lower() in _ENTRY_NAMES and element in (self._top, self._entry)
         suggest = f"<{self._entry_name}>" if is_entry and element is self._top else None
         is_baidus = name == "data" and any(child.name.local == "display" for child in node.children)
-        help = "only Baidu reads this: give the file to it alone, and ignore it here"
+        help = "only Baidu reads this: take the file out of robots.txt, and submit it to Baidu"
         message = f"<{name}> is not allowed inside <{element.field}>"
         fault = Fault(ELEMENT_UNKNOWN, message, suggest=suggest, help=help if is_baidus else None)
         self._layout.report(fault, node.name_span)

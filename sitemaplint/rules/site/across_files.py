@@ -47,7 +47,11 @@ def url_hashes(sitemap: Sitemap) -> Hashes:
 
 
 @site_rule(
-    "index-duplicate-url", Severity.WARNING, Need.SEVERAL_FILES, file_facts=[url_hashes, role]
+    "index-duplicate-url",
+    Severity.WARNING,
+    Need.SEVERAL_FILES,
+    file_facts=[url_hashes, role],
+    remedy="list each URL in one sitemap only",
 )
 def index_duplicate_url(site: Site) -> Iterator[SiteHit]:
     """Two children of one index list the same URL.

@@ -82,12 +82,16 @@ def _mismatch(address: Address, dispute: Dispute) -> Cause:
         wrong_origin = origin if topic is Topic.SITE_URL else None
         return Cause(title, WRONG_URLS, topic, f"build the sitemap for {rival}", wrong_origin)
     effect = "one of the two sends search engines to the wrong URLs"
-    remedy = "correct the wrong one, or name the right one with --base-url"
+    remedy = "use the address that the site is served at in both; --base-url tells us which it is"
+    if witnesses == "CNAME":
+        remedy = f"list {rival}, where GitHub Pages serves it; or, if it has moved, correct CNAME"
     if witnesses != ROBOTS:
         return Cause(title, effect, topic, remedy)
     # A robots.txt is mostly typed by hand, so the generator's setting may well be right.
     title = f"robots.txt has the site at {rival}, but the sitemap at {listed}"
-    return Cause(title, effect, remedy="correct robots.txt" if dispute.margin < 0 else remedy)
+    if dispute.margin < 0:
+        remedy = f"start each Sitemap line in robots.txt with {listed}, if the site is there"
+    return Cause(title, effect, remedy=remedy)
 
 
 def _each_url(site: Site, address: Address, cause: Cause) -> Iterator[SiteHit]:

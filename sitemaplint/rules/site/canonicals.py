@@ -21,7 +21,8 @@ _LEAST_FOR_A_HABIT = 3
     "page-canonical",
     Severity.WARNING,
     Need.PAGES,
-    remedy="give the page its own URL as its canonical",
+    remedy="give the page its own URL as its canonical; but if it is an old copy or a draft, drop "
+    "its entry",
 )
 def page_canonical(site: Site) -> Iterator[SiteHit]:
     """A listed page names another URL as its canonical one.

@@ -75,8 +75,10 @@ def wrong_paths(site: Site) -> dict[str, Cause]:
         if len(urls) < 2:
             continue
         cause = _wrong_path(site, difference, {url: found[url] for url in urls})
-        if any(site.diagnoses[url].indexed_as for url in urls if url in site.diagnoses):
-            cause = cause._replace(effect="search engines index the other spelling instead")
+        known = [site.diagnoses[url] for url in urls if url in site.diagnoses]
+        if any(each.indexed_as for each in known):
+            start = "the host redirects these, so " * all(each.redirect for each in known)
+            cause = cause._replace(effect=f"{start}search engines index the other spelling instead")
             if site.tour.folder and not site.tour.folder.hosting.label:
                 cause = cause._replace(topic=None, remedy=_UNLESS_REDIRECTED)
         causes |= dict.fromkeys(urls, cause)
@@ -91,7 +93,8 @@ def _difference(site: Site, listed: str, right: str) -> PathChange | str:
     if tail_of(listed).rstrip("/") == tail_of(right).rstrip("/") * 2 != "":
         return "the sitemap writes each page's path twice"
     stem = right.removesuffix("/")
-    if f"{listed}/".startswith(f"{stem}/") and not is_same_page(right, site.home):
+    is_sent_home = is_same_page(right, site.home) and not is_same_page(listed, right)
+    if f"{listed}/".startswith(f"{stem}/") and not is_sent_home:
         return PathChange("", "", listed.removeprefix(stem), right.removeprefix(stem))
     change = PathChange.between(listed, right)
     is_only_the_end = change.old_start == change.new_start

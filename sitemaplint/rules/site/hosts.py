@@ -8,7 +8,12 @@ from sitemaplint.site.files import SiteHit, listed_urls
 from sitemaplint.site.site import Site
 
 
-@site_rule("host-file-invalid", Severity.WARNING, Need.SERVER)
+@site_rule(
+    "host-file-invalid",
+    Severity.WARNING,
+    Need.SERVER,
+    remedy="correct that, or remove it if it is not needed",
+)
 def host_file_invalid(site: Site) -> Iterator[SiteHit]:
     """A host's configuration file, or a rule in it, cannot be read.
 

@@ -113,7 +113,13 @@ def media_noindex(site: Site) -> Iterator[SiteHit]:
                 yield medium.hit(how_noindex(noindex))
 
 
-@site_rule("media-blocked", Severity.WARNING, Need.ROBOTS, file_facts=[media_columns])
+@site_rule(
+    "media-blocked",
+    Severity.WARNING,
+    Need.ROBOTS,
+    file_facts=[media_columns],
+    remedy="remove that rule, or take the file out of the entry",
+)
 def media_blocked(site: Site) -> Iterator[SiteHit]:
     """robots.txt keeps the search engine from a listed image, thumbnail or video.
 

@@ -9,7 +9,13 @@ from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site import causes
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.listed import faulty_pages
-from sitemaplint.rules.site.phrases import ALREADY_LISTED, by_rule, how_dead, which_rule
+from sitemaplint.rules.site.phrases import (
+    ALREADY_LISTED,
+    by_rule,
+    how_dead,
+    how_kept_out,
+    which_rule,
+)
 from sitemaplint.site.diagnosis import is_respelling
 from sitemaplint.site.files import SiteHit
 from sitemaplint.site.replacements import replacements
@@ -62,13 +68,18 @@ def _missing(site: Site, page: ListedPage) -> SiteHit:
         message, help = f"page answers HTTP {visit.status}", which_rule(visit.place)
     elif (folder := site.tour.folder) and right and is_respelling(visit.url, right.url):
         if not is_same_page(visit.url, right.url):
-            help = f"it is at {right.url}, and most hosts tell capitals from small letters"
+            help = "most hosts tell capitals from small letters" if "#" not in page.url else None
         elif folder.hosting.label:
             message = f"page is not served under this spelling by {folder.hosting.label}"
     if page.diagnosis.fault is Obstacle.SERVER_ERROR:
         remedy = _SEE_THE_LOG
     elif right and right.is_listed:
         help, remedy = f"it is at {right.url}", ALREADY_LISTED
+    elif right and not right.is_proven:
+        found = site.diagnose([right.url])[right.url]
+        help = f"it is at {right.url}"
+        help += f", which {how_kept_out(site, found)}" if found.obstacle else ""
+        remedy = "list that URL once it can be indexed there, or drop the entry"
     return page.hit(
         message,
         suggest=right and right.suggestion,

@@ -130,10 +130,13 @@ def _unexcused(site: Site, file: SiteFile, home: Origin) -> Iterator[Strays]:
         # A child that robots.txt names is read for its own sake, whatever its index may list.
         submitted = _named_by_robots(site, home) if file.kind is Kind.INDEX else frozenset()
         urls = ((row, file.urls[row]) for row in rows)
+        # URLs on a preview's own address, or on one that may be the site's, have other rules.
+        dispute = site.address and site.address.dispute
+        is_settled = dispute and dispute.margin < 0
         left = [
             row
             for row, url in urls
-            if site.public_url(url) == url  # or it is a preview's own, or a disputed address
+            if (is_settled or site.public_url(url) == url)
             and _sitemap_key(url) not in submitted
             and not (is_own_origin and _is_missing_child(file, row))
         ]

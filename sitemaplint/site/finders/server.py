@@ -25,7 +25,7 @@ class ServerFinder(Finder):
         visits = visitor.visit(
             Request(url, Want.SITEMAP, may_be_private)
             for url in urls
-            if not origin_of(url).fault or (self.found.folder and not origin_of(url).text)
+            if not origin_of(url).fault or (self.found.folder and origin_of(url).is_path)
         )
         indexes = lineage(parent, parent.source.address)
         return [self._child(visits[url], indexes) if url in visits else None for url in urls]

@@ -189,7 +189,7 @@ def test_letter_case_is_named_where_the_files_have_capitals():
     pages = {f"/{name.title()}/": canonical(f"/{name}/") for name in ("tea", "mugs")}
     report = lint(build({"sitemap.xml": listing("/tea/", "/mugs/")}, pages), select="page-missing")
     assert titles(report) == {"the sitemap and the site differ in letter case"}
-    assert report.findings[0].help.startswith(f"it is at {SITE}/Tea/, and most hosts tell capitals")
+    assert report.findings[0].help.startswith("most hosts tell capitals")
 
 
 def test_and_where_netlify_lowers_them():

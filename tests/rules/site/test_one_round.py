@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 from server import PAGE, page
-from sites import NOINDEX, alternates, brief, build, built, lint
-from support import SITE, entry, invoke, urlset
+from sites import NOINDEX, alternates, brief, build, built, canonical, lint, listing
+from support import SITE, entry, index, invoke, urlset
 
 SOUND = ["/tea/", "/pots/", "/mugs/"]
 
@@ -19,7 +19,7 @@ def page_faults(report):
 
 
 RELATIVE = {
-    "sitemap.xml": relative("/", "/tea/", "/gone/", "/hidden/", "/cart/"),
+    "sitemap.xml": relative("/", "./tea/", "./gone/", "/hidden/", "/cart/"),
     "robots.txt": "User-agent: *\nDisallow: /cart/\n",
 }
 PAGES = {"/tea/": PAGE, "/hidden/": page(NOINDEX), "/cart/": PAGE}
@@ -31,7 +31,7 @@ PAGES = {"/tea/": PAGE, "/hidden/": page(NOINDEX), "/cart/": PAGE}
 def test_relative_urls_hide_no_fault_of_their_pages(files, options):
     report = lint(build(RELATIVE | files, PAGES), **options)
     assert [fault.split(" https")[0] for fault in page_faults(report)] == [
-        "page-missing error /gone/",
+        "page-missing error ./gone/",
         "page-noindex error /hidden/",
         "page-blocked error /cart/",
     ]
@@ -68,6 +68,7 @@ def test_the_hreflang_links_to_missing_pages_are_named_in_their_block():
         for path in (own, other)
     ]
     text = invoke(build({"sitemap.xml": urlset(entry("/"), *entries)}, SOUND)).stdout
+    assert "pages: /de/a/, /de/b/, /de/c/\n" in text
     assert "(hreflang-not-indexable, 3 times)" in text
 
 
@@ -85,3 +86,59 @@ def test_a_fault_of_a_generated_sitemap_is_to_be_mended_in_the_sources():
     text = invoke(built({"/": home, "/green tea.html": PAGE})).stdout
     assert "fix: mend this in the site's sources, since Quarto" in text
     assert "--fix" not in text
+
+
+def test_a_hash_in_the_name_of_a_page_is_escaped():
+    report = lint(build({"sitemap.xml": listing("/", "/tags/c#/")}, ["/tags/c#/"]))
+    assert "page-missing error /tags/c#/ /tags/c%23/" in brief(report)
+
+
+def test_an_index_on_the_outvoted_address_is_reported_along_with_robots_txt():
+    old = "https://old-acme.net"
+    files = {
+        "CNAME": "acme.net",
+        "robots.txt": f"Sitemap: {old}/sitemap.xml",
+        "sitemap.xml": index(f"{old}/pages.xml"),
+        "pages.xml": listing("/"),
+    }
+    rules = {finding.rule for finding in lint(build(files)).findings}
+    assert rules == {"address-mismatch", "index-child-out-of-scope"}
+
+
+def test_a_page_in_a_broken_file_is_not_said_to_be_indexed_under_another_spelling():
+    sitemap = listing("/", "/tea/index.html", "/pots/?a&b")
+    report = lint(build({"sitemap.xml": sitemap}, {"/tea/": canonical(f"{SITE}/tea/")}))
+    assert report.sites[0].account.indexed_elsewhere == 0
+
+
+def test_a_fault_with_no_right_value_still_has_a_remedy():
+    report = lint(listing("/", "/404.html", "/").encode())
+    assert [problem.remedy for problem in report.problems] == ["drop its entry", "drop the repeat"]
+
+
+def test_a_misspelt_page_is_named_even_if_it_cannot_be_indexed():
+    report = lint(build({"sitemap.xml": listing("/", "/tea.html")}, {"/Tea.html": page(NOINDEX)}))
+    [finding] = report.findings
+    assert finding.help == f"it is at {SITE}/Tea.html, which is noindex (meta tag)"
+    assert finding.suggestion is None
+
+
+def test_show_all_lists_each_page_that_has_the_same_stale_date():
+    dated = '<meta property="article:modified_time" content="2026-06-0{}">'
+    pages = {path: page(dated.format(day)) for day, path in enumerate(SOUND, 1)}
+    sitemap = urlset(*(entry(path, "<lastmod>2026-01-01</lastmod>") for path in SOUND))
+    text = invoke(build({"sitemap.xml": sitemap}, pages), "--show-all").stdout
+    assert all(f"2026-01-01 on {path}" in text for path in SOUND)
+
+
+def test_none_in_place_of_each_url_is_traced_to_the_setting():
+    home = page('<meta name="generator" content="mkdocs-1.0.4">')
+    sitemap = urlset("<url><loc>None</loc></url>" * 3)
+    [problem] = lint(build({"sitemap.xml": sitemap}, {"/": home})).problems
+    assert "`site_url`" in problem.remedy
+
+
+def test_the_home_page_shares_the_cause_of_the_other_index_pages():
+    pages = {path: canonical(SITE + path) for path in ("/", *SOUND)}
+    sitemap = listing(*(f"{path}index.html" for path in pages))
+    assert len(lint(build({"sitemap.xml": sitemap}, pages)).problems) == 1

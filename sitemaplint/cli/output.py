@@ -155,7 +155,12 @@ class ProgressBar:
             self._stage = unit, total
             width = get_terminal_size().columns - 4  # or the "^C" of Ctrl-C would wrap it
             self._bar = tqdm(
-                desc=f"Checking {unit}", total=total, initial=done, ncols=width, leave=False
+                desc=f"Checking {unit}",
+                total=total,
+                initial=done,
+                unit=f" {unit}",
+                ncols=width,
+                leave=False,
             )
         self._bar.update(done - self._bar.n)
 

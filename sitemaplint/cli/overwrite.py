@@ -8,6 +8,7 @@ from typing import Any
 from sitemaplint.fix.atomic import is_stream
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.paths import both_ends, folders_up
+from sitemaplint.read.table import OUR_COLUMNS
 from sitemaplint.settings.registry import all_rules
 
 _GLANCE = 2**16  # bytes read from each end of a file
@@ -24,7 +25,6 @@ _REPORTS = (
     r'\s*<!(?i:doctype) html>.*?(?:<meta name="generator" content="|<footer>)sitemaplint\b',
 )
 _CODE_QUALITY = r'\[\s*\{\s*"description": *"(?:[^"\\]|\\.)*+",\s*"check_name": *"([^"]+)"'
-_CSV_COLUMNS = {"url", "sitemap", "lastmod", "status", "final_url"}
 # It is not parsed, since one that a merge has damaged is just what needs writing again.
 _BASELINE = (
     r'\s*\{(?=.*"version": *\d)(?:\s*"version": *\d+,|\s*[<=>|]{7}[^\n]*)*\s*"findings": *\{'
@@ -80,7 +80,7 @@ def _is_report(text: str) -> bool:
     if issue := re.match(_CODE_QUALITY, text):
         return issue[1] == "sitemaplint" or issue[1] in all_rules()
     first_line = re.split("[\r\n]", re.sub(r"\A(?:sep=.)?\s*", "", text), maxsplit=1)[0]
-    if {cell.strip('" ').lower() for cell in re.split("[,;\t]", first_line)} >= _CSV_COLUMNS:
+    if {cell.strip('" ').lower() for cell in re.split("[,;\t]", first_line)} >= OUR_COLUMNS:
         return True
     if any(re.match(start, text, re.DOTALL) for start in _REPORTS):
         return True

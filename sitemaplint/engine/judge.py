@@ -25,7 +25,7 @@ def file_hits(
     found: list[tuple[Rule, list[Hit] | list[Fault]]] = []
     for rule in first_rules().values():
         # Our own run even if they are ignored, or a fallback rule would report their faults.
-        if rule.is_site_rule or not (rule.is_built_in or rule.name in settings.rules):
+        if rule.is_site_rule or (rule.name in settings.skipped and not rule.is_built_in):
             continue
         try:
             hits = run_rule(rule, review if rule.is_fallback else sitemap, sitemap.source.name)
@@ -40,7 +40,7 @@ def file_hits(
             sitemap.is_broken |= any(
                 rule.costs_file(severity_of(rule, each, settings.profile), each.fix) for each in own
             )
-        if rule.name in settings.rules:
+        if rule.name not in settings.skipped:
             found.append((rule, own))
     return found
 

@@ -95,7 +95,7 @@ class _Run:
             name
             for job in jobs
             for name, rule in report.rules.items()
-            if job.found.files and name in job.settings.rules and not rule.is_site_rule
+            if job.found.files and name not in job.settings.skipped and not rule.is_site_rule
         }
         rules_run.update(sites.rules_run if sites else ())
         chosen = {name for job in jobs for name in job.settings.chosen}

@@ -34,7 +34,9 @@ def applicable(site: Discovery, settings: Settings, lacking: set[Need]) -> list[
     return [
         rule
         for rule in all_rules().values()
-        if rule.is_site_rule and rule.name in settings.rules and lacking.isdisjoint(rule.needs)
+        if rule.is_site_rule
+        and rule.name not in settings.skipped
+        and lacking.isdisjoint(rule.needs)
     ]
 
 

@@ -15,7 +15,7 @@ from sitemaplint.model.findings import Obstacle
 from sitemaplint.model.report import UrlRecord
 
 # Every release writes these.
-_OUR_COLUMNS = {"url", "sitemap", "lastmod", "status", "final_url", "indexable", "rules"}
+OUR_COLUMNS = {"url", "sitemap", "lastmod", "status", "final_url", "indexable", "rules"}
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .zip; .xls
 _LINES_TRIED = 200
 _ESCAPE = re.compile(r"(?:^|(?<=;))'(?=[\s\"]*[-=+@])|\\x([0-9a-f]{2})|\\u([0-9a-f]{4})")
@@ -72,7 +72,7 @@ def _table(rows: Iterator[list[str]]) -> Table:
     for row in rows:
         if url := next(filter(_is_url, row), "").partition("#")[0]:
             urls[_decoded(url)] = UrlRecord(url, "", None)
-        elif _OUR_COLUMNS.issubset(names := [cell.lower() for cell in row]):
+        elif OUR_COLUMNS.issubset(names := [cell.lower() for cell in row]):
             return _report(dict(zip(names, cells, strict=False)) for cells in rows)
     return Table(urls, is_report=False)
 

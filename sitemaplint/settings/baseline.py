@@ -91,7 +91,7 @@ class Baseline:
             with open(path, "rb") as file:
                 document = json.load(file)
             version = document["version"]
-            if version not in (1, FORMAT_VERSION):
+            if version > FORMAT_VERSION:
                 raise SitemaplintError(
                     f"the baseline {path} needs a newer sitemaplint (format {version})"
                 )

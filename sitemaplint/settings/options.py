@@ -6,7 +6,7 @@ the command. A field of `Settings` with the same name receives its value.
 
 import os
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict
 
@@ -30,7 +30,7 @@ from sitemaplint.settings.declare import (
     declared_in,
 )
 from sitemaplint.settings.profiles import PROFILES, combined
-from sitemaplint.settings.registry import all_rules, comma_separated, expand, first_rules, selectors
+from sitemaplint.settings.registry import all_rules, comma_separated, expand, selectors
 from sitemaplint.urls.identity import folder_of
 from sitemaplint.urls.origin import split_url
 from sitemaplint.wording import one_of, unknown
@@ -104,15 +104,9 @@ class Options(TypedDict, total=False):
 OPTIONS = declared_in(Options)
 
 
-class _EveryRule:
-    """Stands for all the rules' names, which only loading all the rules would tell."""
-
-    def __contains__(self, name: object) -> bool:
-        return True
-
-
 class Settings(NamedTuple):
-    rules: Container[str]
+    skipped: frozenset[str]
+    """The rules that are switched off."""
     chosen: frozenset[str]
     """The rules that select and ignore leave, without those that always run. Empty with neither."""
     profile: Profile
@@ -165,7 +159,7 @@ def resolve(options: Mapping[str, Any], root: str = ".") -> Settings:
     selected = values.get("select", ())
     chosen = _chosen_rules(selected, ignored) if selected or ignored else frozenset()
     derived = {
-        "rules": chosen | _fatal_rules(ignored) if chosen else _EveryRule(),
+        "skipped": _skipped_rules(chosen, ignored) if chosen else frozenset(),
         "chosen": chosen,
         "profile": _profile(values),
         "now": values.get("now", datetime.now(UTC)).astimezone(UTC),
@@ -192,10 +186,10 @@ def _chosen_rules(selected: Sequence[str], ignored: Sequence[str]) -> frozenset[
     return chosen
 
 
-def _fatal_rules(ignored: Sequence[str]) -> set[str]:
+def _skipped_rules(chosen: frozenset[str], ignored: Sequence[str]) -> frozenset[str]:
     """It takes its full name to silence a rule that says a file was not read."""
-    fatal = {name for name, rule in first_rules().items() if rule.is_fatal}
-    return fatal.difference(comma_separated(ignored))
+    optional = frozenset(name for name, rule in all_rules().items() if not rule.is_fatal)
+    return optional.union(comma_separated(ignored)) - chosen
 
 
 def _profile(values: Mapping[str, Any]) -> Profile:

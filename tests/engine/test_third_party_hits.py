@@ -36,7 +36,7 @@ def lint_with(check, monkeypatch):
     acme, settings = rule("acme-odd", Severity.WARNING)(check), resolve({"now": NOW})
     rules = {acme.name: acme, **judge.first_rules()}
     monkeypatch.setattr(judge, "first_rules", lambda: rules)
-    return lint_file(SOURCE, settings._replace(rules=settings.rules))
+    return lint_file(SOURCE, settings)
 
 
 def refuse(_):

@@ -95,6 +95,7 @@ def test_it_works_however_the_paths_are_spelt():
         ("", "damaged"),
         ("{}", "damaged"),
         ("[]", "damaged"),
+        ('{"name": "tea", "version": "1.0.0"}', "is no baseline"),
         (b"\xff\x00\xfe", "damaged"),
         ('{"version": 1, "findings": {"s.xml": {"rule": "url"}}}', "damaged"),
         ('{"version": 1, "findings": {"s.xml": {"rule": [1]}}}', "damaged"),

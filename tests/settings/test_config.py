@@ -212,7 +212,7 @@ def test_a_nearer_configuration_sets_what_is_its_targets_own(handed):
     assert docs is settings.nearer["apps/docs/dist/a.xml"]
     assert (docs.base_url, docs.host) == ("https://docs.acme.net/", "netlify")
     assert docs.profile.max_url_length == 1024
-    assert ("lastmod-future" in docs.rules, "priority-value" in docs.rules) == (True, False)
+    assert ("lastmod-future" in docs.skipped, "priority-value" in docs.skipped) == (False, True)
     assert docs.ignores.test_for("apps/docs/dist/a.xml")(findings(FAULTY)[0])
     assert (docs.check_urls, docs.rate, docs.previous, docs.fail_on) == (False, 2, None, None)
 
@@ -227,7 +227,7 @@ def test_the_command_line_overrules_a_nearer_configuration(handed):
     put(MONOREPO)
     (docs,) = handed("apps/docs/dist", "--host=static", "--select=priority").nearer.values()
     assert (docs.host, docs.base_url) == ("static", "https://docs.acme.net/")
-    assert "priority-value" in docs.rules
+    assert "priority-value" not in docs.skipped
     assert handed("apps/docs/dist", "--config=sitemaplint.toml").nearer == {}
 
 

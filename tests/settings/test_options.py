@@ -52,7 +52,7 @@ def test_what_implies_check_urls(options, checks_urls):
 def test_the_chosen_rules_lack_those_that_always_run():
     settings = resolve({"select": "loc-fragment"})
     assert settings.chosen == {"loc-fragment"}
-    assert "file-empty" in settings.rules
+    assert "file-empty" not in settings.skipped
 
 
 @pytest.mark.parametrize(

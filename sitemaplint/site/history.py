@@ -136,7 +136,7 @@ class Comparison:
     def date_moves(self) -> dict[str, bool | None]:
         """Whether the `<lastmod>` has moved on, for each URL that has one in both deploys."""
         return {
-            url: _has_moved_on(before, now)
+            url: before != now and _has_moved_on(before, now)
             for url, now in lastmods_of(self._site.page_lists if self.pairs else []).items()
             if now and url in self.pairs and (before := self.previous.lastmods[self.pairs[url]])
         }

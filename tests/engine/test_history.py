@@ -126,6 +126,13 @@ def test_dates_that_are_put_back_are_a_correction(earlier):
     assert lint(new, previous=previous, select="previous").findings == []
 
 
+def test_a_fingerprint_of_another_version_is_not_compared():
+    saved(deploy("old", pages(POSTS), dict.fromkeys(POSTS, OLD)))
+    Path("urls.csv").write_text(Path("urls.csv").read_text("utf-8").replace("v2-", "v1-"), "utf-8")
+    report = lint("old", previous="urls.csv", select="previous")
+    assert (report.findings, any(report.changes.values())) == ([], False)
+
+
 def test_a_report_that_a_spreadsheet_has_saved_has_the_same_dates():
     saved(deploy("dist", pages(POSTS), dict.fromkeys(POSTS, OLD)))
     text = Path("urls.csv").read_text("utf-8-sig").replace('"', "").replace(",", ";")
@@ -235,6 +242,13 @@ def test_each_url_of_a_table_is_looked_up_though_the_site_is_only_sampled(site):
 def test_a_folder_does_not_answer_for_the_other_sites_in_a_table():
     write(Path(), {"t.csv": f"{SITE}/\nhttps://blog.acme.net/post/\n"})
     assert brief(lint(deploy("dist", {}), previous="t.csv")) == []
+
+
+def test_a_preview_answers_for_the_public_urls_of_a_table(site):
+    site.publish(pages(["/", "/a/"]))
+    write(Path(), {"t.csv": f"{SITE}/a/\n{SITE}/gone/\n"})
+    report = lint(site.url, previous="t.csv")
+    assert [(lost.url, lost.fate) for lost in report.lost] == [(f"{SITE}/gone/", "dead")]
 
 
 def test_the_html_report_does_not_take_a_table_for_a_deploy():

@@ -16,6 +16,7 @@ from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
 from sitemaplint.read.table import is_same_date, read_table
 from sitemaplint.settings.options import Settings
+from sitemaplint.settings.registry import all_rules
 from sitemaplint.site.diagnosis import Diagnosis
 from sitemaplint.site.discovery import Discovery
 from sitemaplint.site.files import DeadEnd, SiteFile, listed_lastmods, listed_urls, page_lists, role
@@ -48,7 +49,7 @@ def read_previous(
     sites = [str(url) for url in current if is_url(url)] or [settings.base_url or target]
     is_same_site = origin_of(sites[0]).key == origin_of(target).key
     quiet = settings._replace(
-        rules=frozenset(),
+        skipped=frozenset(all_rules()),
         fix=None,
         schemas=(),
         check_urls=False,

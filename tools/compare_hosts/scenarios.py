@@ -156,9 +156,8 @@ def rule_files() -> Iterator[tuple[str, dict[str, str]]]:
 
 def cloudflare() -> Iterator[Scenario]:
     below_file = {r"^/bare/|\.(html|png)/": "the local server fails on a path below a file"}
-    pages = Scenario(
-        "wrangler pages dev", "cloudflare", "files", {}, SPELLINGS, on_purpose=below_file
-    )
+    quirks = below_file | {"/index$": "we redirect /a/index only where it names a/index.html"}
+    pages = Scenario("wrangler pages dev", "cloudflare", "files", {}, SPELLINGS, on_purpose=quirks)
     yield pages
     yield pages._replace(name="no 404.html", without=("404.html",))
     for name, files in rule_files():
@@ -175,7 +174,8 @@ def cloudflare() -> Iterator[Scenario]:
         top = {"name": "site", "compatibility_date": "2025-06-01"}
         return {"wrangler.json": top | {"assets": {"directory": "dist", **settings}}}
 
-    workers = Scenario("wrangler dev", "cloudflare", "", {}, SPELLINGS)
+    two_files = {r"^/both.*\.html$": "we redirect a file's name even if another file has its page"}
+    workers = Scenario("wrangler dev", "cloudflare", "", {}, SPELLINGS, on_purpose=two_files)
     for handling in ("auto-trailing-slash", "force-trailing-slash", "drop-trailing-slash", "none"):
         yield workers._replace(name=handling, files=assets(html_handling=handling))
     yield workers._replace(name="app", files=assets(not_found_handling="single-page-application"))
@@ -224,6 +224,9 @@ def netlify() -> Iterator[Scenario]:
             on_purpose=escapes | (by_host if ORIGIN in files["dist/_headers"] else {})
         )
         yield scenario._replace(name=name, files=plain | files)
+        if re.search(r"/a/\* /a\b", files["dist/_redirects"]):
+            loops = {"^/a/": "we go on to the next rule after one that would loop"}
+            scenario = scenario._replace(on_purpose={**scenario.on_purpose, **loops})
         yield scenario._replace(
             name=f"{name} and TOML", files={"netlify.toml": NETLIFY_TOML} | files
         )
@@ -266,6 +269,12 @@ VERCEL_RULES = {
     "/café/:one": "/to/:one",
     "/:all*/c": "/to/:all*",
 }
+SPARE_SLASH = "we leave out the slash that an empty value leaves in a destination"
+SPARE_SLASHES = {
+    "/a/:rest*": {r"^/a(\?|$)": SPARE_SLASH},
+    "/:all*/c": {r"^/c(\?|$)": SPARE_SLASH},
+    "/(a|b)/(.*)": {"/$": "we merge doubled slashes in a destination"},
+}
 VERCEL_CONDITIONS = [
     {"has": [{"type": "host", "value": HOST}]},
     {"has": [{"type": "host", "value": "(.*)\\.vercel\\.app"}]},
@@ -286,7 +295,7 @@ def vercel() -> Iterator[Scenario]:
         yield scenario(settings, SPELLINGS)
     for source, destination in VERCEL_RULES.items():
         rule = {"source": source, "destination": destination}
-        yield scenario({"redirects": [rule]})
+        yield scenario({"redirects": [rule]})._replace(on_purpose=SPARE_SLASHES.get(source, {}))
         yield scenario({"rewrites": [rule], "headers": [noindex(source=source)]})
     for condition in VERCEL_CONDITIONS:
         yield scenario({"redirects": [{"source": "/f(.*)", "destination": "/to", **condition}]})

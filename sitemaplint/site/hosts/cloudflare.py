@@ -89,7 +89,9 @@ class Cloudflare(Host):
             return route
         stem = request.path.removesuffix(".html").removesuffix("/index")
         home = super().by_file(request.rewritten_to(stem + request.query))
-        return request.respelt(stem, 307)._replace(file=home.file) if home.status == 200 else home
+        if not (home.file and home.file.endswith(".html")):
+            return route
+        return home if home.location else request.respelt(stem, 307)._replace(file=home.file)
 
     def endings_for(self, path: str) -> Sequence[str]:
         return ("/index.html", ".html") if path.endswith("/") else (".html", "/index.html")

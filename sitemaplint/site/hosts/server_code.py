@@ -9,8 +9,8 @@ from functools import cache
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Unreadable, read_lines, search_file
 from sitemaplint.site.hosts.github_pages import Jekyll
-from sitemaplint.site.hosts.patterns import needed_text
 from sitemaplint.site.hosts.request import HostRequest, Route, decoded, unchecked
+from sitemaplint.site.hosts.rules import HostRule, RuleList
 from sitemaplint.site.project import Project
 
 SCRIPT_ENDINGS = (".php", ".phtml", ".asp", ".aspx", ".jsp", ".cfm")
@@ -35,10 +35,10 @@ _OTHER_SERVERS = {
     **dict.fromkeys(UNREAD_VERCEL_FILES, r"\b(?:rewrites|redirects|routes)\b"),
 }
 # Apache's directives that may answer for some paths, and those that may for any.
-_FOR_SOME_PATHS = r'(?i)(?:RewriteRule|Redirect\w*)\s+(?:(?:3..|permanent|temp)\s+)?"?(\S+)'
+_FOR_SOME_PATHS = r'(?i)(?:RewriteRule|Redirect\w*)\s+(?:(?:3..|permanent|temp)\s+)?"?([^\s"]+)'
 _FOR_ANY_PATH = (
     r"(?i)FallbackResource|Options .*(?<!-)MultiViews|ErrorDocument 404 \S*\.php"
-    r"|DirectoryIndex(?: index\.(?:html?|php)\b)*+ \S"
+    r'|RewriteRule\s+"?!\S+\s+[^-\s]|DirectoryIndex(?: index\.(?:html?|php)\b)*+ \S'
 )
 # These bring no page to life: they refuse a path, leave it as it is, or only force https or www.
 _NO_ANSWER = (
@@ -54,11 +54,11 @@ class ServerCode:
         """Without `may_run`, the host is known to run no scripts and to read no server's rules."""
         self._project, self._tree, self._may_run = project, project.tree, may_run
         self._jekyll = Jekyll(project.tree) if project.inside("_config.yml") else None
-        self._htaccess = cache(_htaccess_rules)
+        self._htaccess = cache(lambda path: RuleList(_htaccess_rules(path)))
         self._has_rewrite_rule = cache(lambda path: search_file(path, r"(?im)^[ \t]*RewriteRule\s"))
         self._top_htaccess_files = list(project.find(_HTACCESS)) if may_run else []
         self._for_any_path = next(self._other_servers(), None) if may_run else None
-        has_htaccess_rules = any(map(self._htaccess, self._top_htaccess_files))
+        has_htaccess_rules = any(self._htaccess(path).all for path in self._top_htaccess_files)
         self.has_rules = has_htaccess_rules or bool(self._for_any_path)
         """Whether the project has rules for a web server, and so is on no static host."""
         self.exists = self.has_rules or bool(may_run and self._index(""))
@@ -74,7 +74,7 @@ class ServerCode:
         if not self._may_run:
             return None
         return (
-            self._by_htaccess(path)
+            self._by_htaccess(request)
             or self._by_nearby_script(path)
             or self._for_any_path
             or (self._jekyll.route(path) if self._jekyll else None)
@@ -109,27 +109,28 @@ class ServerCode:
                 if found := search_file(path, pattern):
                     yield unchecked(f"a rule in {name} may answer it", found[0])
 
-    def _htaccess_files(self, path: str) -> list[str]:
-        """Those on the way to a decoded path, nearest first."""
-        names = (folder + _HTACCESS for folder in reversed(self._tree.folders_on(path)))
-        return [*filter(None, map(self._project.inside, names)), *self._top_htaccess_files]
+    def _htaccess_files(self, path: str) -> dict[str, str]:
+        """Those on the way to a decoded path, each with the folder that its rules start from."""
+        folders = self._tree.folders_on(path)[1:]
+        inner = {file: top for top in folders if (file := self._project.inside(top + _HTACCESS))}
+        return inner | dict.fromkeys(self._top_htaccess_files, "")
 
-    def _by_htaccess(self, path: str) -> Route | None:
-        lower = path.casefold()
-        rules = (rule for file in self._htaccess_files(path) for rule in self._htaccess(file))
-        place = next((place for place, text in rules if text in lower), None)
-        return place and unchecked(f"a rule in {_HTACCESS} may answer it", place)
+    def _by_htaccess(self, request: HostRequest) -> Route | None:
+        for file, folder in self._htaccess_files(request.decoded[1:]).items():
+            # A RewriteRule sees the part below its folder, and a Redirect the whole path.
+            below = request._replace(decoded=request.decoded.removeprefix(f"/{folder}"))
+            if match := self._htaccess(file).first(below) or self._htaccess(file).first(request):
+                return unchecked(f"a rule in {_HTACCESS} may answer it", match.rule.place)
+        return None
 
 
-def _htaccess_rules(path: str) -> list[tuple[Place, str]]:
-    """Each directive that may answer a path, with a text that such a path must hold."""
-    rules = []
+def _htaccess_rules(path: str) -> Iterator[HostRule]:
+    """The paths that Apache's directives may answer. What they answer, we do not work out."""
     with suppress(Unreadable):
         for place, line in read_lines(path):
             if re.match(_FOR_ANY_PATH, line):
-                rules.append((place, ""))
+                yield HostRule(".*", place)
             elif (found := re.match(_FOR_SOME_PATHS, line)) and not re.match(_NO_ANSWER, line):
-                text = "" if found[1].startswith("!") else needed_text(found[1].rstrip('"'))
-                # One name of it will do, whichever folder the pattern starts from.
-                rules.append((place, max(text.split("/"), key=len)))
-    return rules
+                # Outside a group, `RuleList` can see the text that the pattern needs.
+                source = f"(?:{found[1]})" if "|" in found[1] else found[1]
+                yield HostRule(f"(?i).*?{source}.*", place)

@@ -87,6 +87,7 @@ def test_a_worker_leads_the_other_kind_of_file_name_to_the_page(deploy):
     assert deploy(host="cloudflare")("/folder.html") == "404"
     site = deploy(worker())
     assert [site("/folder.html"), site("/file/index.html")] == ["307 /folder/", "307 /file"]
+    assert deploy(worker(), pages=["a.png"])("/a.png.html") == "404"
 
 
 def test_a_page_with_two_files(deploy):

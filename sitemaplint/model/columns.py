@@ -128,12 +128,9 @@ class Column(Strings):
         """Each row that does not match `usual`, and what `read` makes of it. It is cached."""
         if usual not in self._readings:
             unusual = self.unlike(usual)
-            if len(unusual) == len(self.values):
-                self._readings[usual] = list(enumerate(map(read, unusual)))
-            else:
-                known = dict(zip(unusual, map(read, unusual), strict=True))
-                values = enumerate(self.values) if known else ()
-                self._readings[usual] = [(row, known[v]) for row, v in values if v in known]
+            known = dict(zip(unusual, map(read, unusual), strict=True))
+            values = enumerate(self.values) if known else ()
+            self._readings[usual] = [(row, known[v]) for row, v in values if v in known]
         return self._readings[usual]
 
     def judge(self, verdict: Callable[[str], Hit | None]) -> Iterator[Hit]:

@@ -156,7 +156,9 @@ def test_github_names_the_place_where_it_cannot_point_at_it():
         "github", "s.xml.gz"
     )
     remote = rendered("github", [finding(path="https://acme.net/s.xml", line=7)])
-    assert remote.startswith("::error title=loc-fragment::https://acme.net/s.xml:7:1: m\n")
+    assert remote.startswith(
+        "::error title=loc-fragment::https://acme.net/s.xml:7:1: m; list a URL"
+    )
 
 
 def test_markdown_fits_a_job_summary_and_keeps_every_rule():

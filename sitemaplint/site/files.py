@@ -19,10 +19,6 @@ Fact = Callable[[Any], Any]
 _ROLE_FIELDS = {"news": "news:title", "video": "video:title", "image": "image:loc"}
 
 
-class _Failure(NamedTuple):
-    problem: str
-
-
 class FactFailed(Exception):
     """Raised in the rule that asks for a fact, so that the rule is named."""
 
@@ -35,7 +31,7 @@ def gathered(facts: Iterable[Fact], subject: object) -> dict[Fact, Any]:
         except (SitemaplintError, MemoryError):
             raise
         except Exception as error:
-            values[fact] = _Failure(f"{fact.__name__} raised {error!r}")
+            values[fact] = FactFailed(f"{fact.__name__} raised {error!r}")
     return values
 
 
@@ -43,8 +39,8 @@ def value_of(fact: Callable[[Any], T], values: Mapping[Fact, Any]) -> T:
     if fact not in values:
         raise FactFailed(f"{fact.__name__} is not among the rule's page_facts")
     value: T = values[fact]
-    if isinstance(value, _Failure):
-        raise FactFailed(value.problem)
+    if isinstance(value, FactFailed):
+        raise value
     return value
 
 

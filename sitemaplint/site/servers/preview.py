@@ -28,22 +28,19 @@ class Preview(Server):
         return {**stopped, **{site.key: reason for site in self._sites if reason}}
 
     def get_each(self, requests: Iterable[Request], take: Take) -> None:
-        asked: dict[str, list[Request]] = {}
-        forwarded = []
+        asked: dict[Request, list[Request]] = {}
         for request in requests:
-            if (own := self._forwarded(request)) is None:
+            if own := self._forwarded(request):
+                asked.setdefault(own, []).append(request)
+            else:
                 take(request, Answer(request.url, unchecked=_OUTSIDE))
-                continue
-            if own.url not in asked:
-                forwarded.append(own)
-            asked.setdefault(own.url, []).append(request)
 
         def take_back(own: Request, answer: Answer) -> None:
-            for request in asked[own.url]:
+            for request in asked[own]:
                 is_sent_away = own.url != request.url and _only_moves_host(answer, request, own)
                 take(request, Answer(own.url, unchecked=_SENT_AWAY) if is_sent_away else answer)
 
-        self._live.get_each(forwarded, take_back)
+        self._live.get_each(asked, take_back)
 
     def _forwarded(self, request: Request) -> Request | None:
         for base in self.bases:
@@ -61,6 +58,5 @@ class Preview(Server):
 
 def _only_moves_host(answer: Answer, public: Request, own: Request) -> bool:
     """Whether it only redirects to the public address or to https, which would seem a loop."""
-    return answer.location in (public.url, own.url.replace("http://", "https://", 1)) and (
-        answer.location != own.url
-    )
+    moved = (public.url, own.url.replace("http://", "https://", 1))
+    return answer.location in moved and answer.location != own.url

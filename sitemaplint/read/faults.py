@@ -57,6 +57,7 @@ class Refused(Exception):
         self.fault = fault
 
 
+_WRITE_IT = "mend whatever should write the sitemap here, and have it write the file again"
 SPLIT_IT = "split it, and list the parts in a sitemap index"
 
 FILE_EMPTY = fatal(
@@ -67,6 +68,7 @@ FILE_EMPTY = fatal(
 
     Search Console: "Empty sitemap", "Sitemap could not be read"
     """,
+    remedy=_WRITE_IT,
 )
 
 FILE_BINARY = fatal(
@@ -106,6 +108,7 @@ FILE_NOT_SITEMAP = fatal(
     Bad:  {"error": "not found"}
     Good: <urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">...</urlset>
     """,
+    remedy=_WRITE_IT,
 )
 
 GZIP_CORRUPT = fatal(

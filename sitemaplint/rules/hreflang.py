@@ -135,7 +135,7 @@ def hreflang_no_self(sitemap: Sitemap) -> Iterator[Hit]:
             yield sitemap.entry_hit(entry, "entry has no hreflang link to itself", help=help)
 
 
-@rule("hreflang-conflict", Severity.WARNING)
+@rule("hreflang-conflict", Severity.WARNING, remedy="keep one link for each language")
 def hreflang_conflict(sitemap: Sitemap) -> Iterator[Hit]:
     """An entry gives two different URLs for one language, or for `x-default`.
 

@@ -36,16 +36,21 @@ _FILE_HOSTS = (
 def address_of(tree: Tree, found: Survey, given: str | None, *, heeds_cname: bool) -> Address:
     """`found` stands for all that the folder's sitemaps list, and `given` is `--base-url`.
 
-    Where the URLs are relative and nothing else names a host, the address is only a path.
+    Where no URL is absolute and nothing else names a host, the address is only a path.
     """
     urls = found.pages or found.sitemaps
     origin = main_origin(urls) or ""
-    paths = [path_of(tail) for own, tail in map(split_url, urls) if own.key == origin]
+    parts = [(own.key or own.text, path_of(tail)) for own, tail in map(split_url, urls)]
+    # What stands in place of an origin may be nothing, ".", a bare host or "undefined".
+    start = origin or _majority([own for own, path in parts if path]) or ""
+    paths = [path for own, path in parts if own == start]
     robots = peek(Source(ROBOTS, tree.on_disk(ROBOTS))) if tree.file(ROBOTS) else ""
     children = [url for url in found.sitemaps if url.startswith(origin) and url not in robots]
     path = _base_path(tree, paths, [tail_of(url) for url in children if file_at(tree, url)])
+    start = start if path else origin  # with no file behind it, it may be a part of the path
+    origin = origin or origin_of(f"https://{start.lstrip('/')}").key
     if given:
-        return _given(tree, robots, given, origin + (path or tail_of(given)))
+        return _given(tree, robots, given, start + (path or tail_of(given)))
     witnesses = _robots(tree, robots, origin + (path or "/"))
     witnesses += _pages(tree, origin, path or "/", paths)
     if path is None:  # an app's routes have no files, so they fit any path that they share
@@ -55,13 +60,15 @@ def address_of(tree: Tree, found: Survey, given: str | None, *, heeds_cname: boo
         witnesses.append(Witness("its own home page", None, "/"))
     if heeds_cname:
         witnesses += _cname(tree, origin)
-    listed, dispute = origin + path, _dispute(origin, path, witnesses)
+    listed, dispute = start + path, _dispute(origin, path, witnesses)
     if dispute and dispute.margin < 0:  # canonicals that are outvoted are the pages' fault
         outvoted = [w for w in dispute.witnesses if w.name == _CANONICALS]
         dispute = _dispute(origin, path, [w for w in witnesses if w not in outvoted])
-    base = dispute.rival if dispute and dispute.margin > 0 else listed
-    # Relative URLs have a finding each, and make no claim that could be disputed.
-    return Address(base, is_inferred=True, listed=listed, dispute=dispute if origin else None)
+    base = dispute.rival if dispute and dispute.margin > 0 else origin + path
+    # URLs that are not absolute have a finding each, and make no claim to be disputed.
+    return Address(
+        base, is_inferred=True, listed=listed, dispute=dispute if "://" in start else None
+    )
 
 
 def _given(tree: Tree, robots: str, base: str, listed: str) -> Address:

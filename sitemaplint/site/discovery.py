@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from sitemaplint.model.findings import Place
+from sitemaplint.urls.origin import Origin, origin_of
 
 if TYPE_CHECKING:
     from sitemaplint.site.files import SiteFile
@@ -50,15 +51,14 @@ class Address(NamedTuple):
         """Whether as many of the build's files speak against the sitemaps' address as for it."""
         return self.dispute is not None and self.dispute.margin == 0
 
-    @property
-    def is_relative(self) -> bool:
-        """Whether a folder's sitemaps name no host, so that its pages go by their paths."""
-        return self.listed.startswith("/")
+    def takes_by_path(self, origin: Origin) -> bool:
+        """Whether a folder's URLs all start in that faulty way, so that they go by their paths."""
+        return bool(origin.fault and self.listed) and origin == origin_of(self.listed)
 
     @property
     def aliases(self) -> list[str]:
-        others = [self.listed, f".{self.listed}"] if self.is_relative else []
-        others += [self.listed, self.dispute.rival] if self.dispute else []
+        others = [self.listed] if self.dispute or self.takes_by_path(origin_of(self.listed)) else []
+        others += [self.dispute.rival] if self.dispute else []
         return [url for url in others if url != self.base]
 
 

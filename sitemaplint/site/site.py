@@ -103,9 +103,12 @@ class Site:
 
     def origins_in(self, file: SiteFile) -> list[tuple[Origin, Sequence[int]]]:
         """The origins that a file's URLs can be looked up on, each with its rows."""
-        by_path = self.address and self.address.is_relative
-        origins = self.split_urls(file).origins
-        return [(it, rows) for it, rows in origins if not it.fault or (by_path and it.is_path)]
+        address, origins = self.address, self.split_urls(file).origins
+        return [
+            (origin, rows)
+            for origin, rows in origins
+            if not origin.fault or (address and address.takes_by_path(origin))
+        ]
 
     @cached_property
     def home(self) -> str:

@@ -135,10 +135,10 @@ class Tour:
     def can_ask(self, origin: Origin) -> bool:
         """A URL with a fault in its scheme or host has its finding, and leads nowhere.
 
-        But a folder whose URLs are all relative is asked by path, so that no fault stays hidden.
+        But a folder whose URLs all have that fault is asked by path, so that it hides no other.
         """
         address = self._found.address
-        is_by_path = self.folder and address and address.is_relative and origin.is_path
+        is_by_path = self.folder and address and address.takes_by_path(origin)
         return origin.scheme in ("http", "https") or bool(is_by_path)
 
     def _chosen(self) -> list[str]:

@@ -49,11 +49,6 @@ class Origin(NamedTuple):
     userinfo: str | None = None
     fault: OriginFault | None = None
 
-    @property
-    def is_path(self) -> bool:
-        """Whether the URL is only a path, as `/tea` and `./tea` are."""
-        return self.text in ("", ".")
-
 
 def origin_of(url: str) -> Origin:
     match = _match_origin(url)

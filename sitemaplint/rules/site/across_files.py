@@ -72,10 +72,11 @@ def index_duplicate_url(site: Site) -> Iterator[SiteHit]:
 def _shared_urls(files: list[SiteFile]) -> Iterator[SiteHit]:
     repeated = _repeated_hashes([file.fact(url_hashes).grouped for file in files])
     owners: dict[int, SiteFile] = {}
+    message = "URL is also listed in another sitemap"
     for file in files if repeated else ():
         for row, url_hash in enumerate(file.fact(url_hashes).by_row):
             if url_hash in repeated and (owner := owners.setdefault(url_hash, file)) is not file:
-                yield file.hit(Hit("loc", row, f"URL is also listed in {owner.path}"))
+                yield file.hit(Hit("loc", row, message, help=f"the other is {owner.path}"))
 
 
 def _repeated_hashes(lists: list[Sequence[int]]) -> set[int]:

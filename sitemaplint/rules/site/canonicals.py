@@ -67,11 +67,10 @@ def _names_another_page(site: Site, page: ListedPage) -> SiteHit:
     elif page.url in causes.template_faults(site):
         what, severity = "is that of most other pages", Severity.ERROR
     elif differs_in_query(page.diagnosis):
-        what = "has another query string, or none"
-        remedy = "if the query makes another page, put it in the canonical; if not, list only one"
+        what, remedy = "has another query string, or none", causes.BY_QUERY
     elif right and right.is_proven:
         what, suggest = "names another URL with the same text", right.suggestion
-        instead = "list that URL instead" if suggest else "drop the entry, since that URL is listed"
+        instead = "list that URL instead" if suggest else "drop the entry, since another has it"
         remedy = f"{instead}; or, if both should be found, correct the canonical"
         cause = cause or causes.wrong_paths(site).get(page.url)
     else:

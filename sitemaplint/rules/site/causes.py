@@ -12,7 +12,13 @@ from sitemaplint.rules.site.listed import faulty_pages
 from sitemaplint.rules.site.phrases import how_noindex
 from sitemaplint.site.bases import tail_below
 from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling, is_unreachable
-from sitemaplint.site.replacements import PathChange, canonical_targets, copies, replacements
+from sitemaplint.site.replacements import (
+    PathChange,
+    canonical_targets,
+    copies,
+    differs_in_query,
+    replacements,
+)
 from sitemaplint.site.site import Site, once_per_site
 from sitemaplint.urls.identity import (
     is_same_page,
@@ -29,6 +35,7 @@ ONE_SPELLING = (
     "see which spelling the deployed site serves without a redirect, and use that in the sitemap "
     "and the canonicals"
 )
+BY_QUERY = "if the query makes another page, put it in the canonical; if not, list only one"
 _UNLESS_REDIRECTED = (
     "list the canonicals' spelling; but if your host redirects that, correct the canonicals instead"
 )
@@ -150,7 +157,7 @@ def absences(site: Site) -> dict[str, Cause]:
         return {}
     if site.tour.is_app:
         title = f"the app's routes have no files, and {folder.hosting.label} answers them with 404"
-        remedy = "prerender each route to a file, since this host cannot rewrite"
+        remedy = "prerender each route to a file, or drop its entry; this host cannot rewrite"
         if folder.hosting.can_rewrite:
             remedy = "add a rule that rewrites them to /index.html, or prerender them"
         return _for_all(absent, Cause(title, _NOT_INDEXED, remedy=remedy))
@@ -246,11 +253,11 @@ def _other_origin(site: Site, found: list[Diagnosis], listed: str, named: str) -
         return Cause(title, effect, Topic.SITE_URL, remedy, named) if is_usual else None
     title = f"{_share(site, found)} name {named} in their canonical, not {listed}"
     effect = f"search engines will index {named} instead"
-    remedy = f"give each page the URL that is listed, on {listed}, as its canonical"
+    remedy = (
+        f"if the site is at {listed}, give each page its listed URL as its canonical; if it is at "
+        f"{named}, correct the sitemap and robots.txt"
+    )
     if site.is_most(len(found)):
-        # In a folder, the other files have had their say on the address.
-        if not (site.folder and site.address and not site.address.dispute):
-            remedy += f"; or, if the site is at {named}, correct the sitemap"
         return Cause(title, effect, Topic.SITE_URL, remedy, listed)
     return Cause(title, effect, remedy=remedy) if len(found) > 1 else None
 
@@ -280,6 +287,8 @@ def _inherited(site: Site, found: list[Diagnosis]) -> dict[str, Cause]:
     if len(set(map(static_page_key, targets))) == 1:
         name = _name_of(site, min(targets))
     title = f"{_share(site, found)} name {name} as their canonical"
+    if all(map(differs_in_query, found)):
+        return _for_all(found, Cause(title, _NOT_INDEXED, remedy=BY_QUERY))
     if all(each.visit.page.canonical_header for each in found):
         remedy = "correct the Link header that they share"
         return _for_all(found, Cause(title, _NOT_INDEXED, remedy=remedy))

@@ -131,7 +131,8 @@ def _emptiness(site: Site, page: ListedPage) -> tuple[str, str | None]:
         remedy = "change that rule, which hides the page's own file" if is_hidden else None
         return f"page is the one that the site shows for any unknown URL{by_rule(place)}", remedy
     if facts.is_empty:
-        return "page has no text, media or script", None
+        remedy = "look for a failed template or a tag that is not closed; or else drop its entry"
+        return "page has no text, media or script", remedy
     titled = f', titled "{facts.title}"' if facts.title else ""
     remedy = "serve each page's own content; a maintenance page should answer 503"
     return f"page has the same text as most others{titled}", remedy

@@ -6,7 +6,7 @@ from sitemaplint.site.diagnosis import Diagnosis, Redirect
 from sitemaplint.site.site import Site
 from sitemaplint.site.visitor import MAX_REDIRECTS
 
-ALREADY_LISTED = "drop the entry, since its page is listed under the right URL too"
+ALREADY_LISTED = "drop the entry, since another entry has the same page"
 _BLOCKED = "is blocked by robots.txt"
 
 

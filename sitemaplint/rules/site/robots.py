@@ -67,7 +67,7 @@ def page_noindex(site: Site) -> Iterator[SiteHit]:
     Severity.ERROR,
     Need.ROBOTS,
     file_facts=[listed_urls, news_rows],
-    remedy="remove that rule if these should be found; if not, leave them out of the sitemap",
+    remedy="if these should be found, narrow or remove that rule; if not, drop their entries",
 )
 def page_blocked(site: Site) -> Iterator[SiteHit]:
     """robots.txt keeps the search engine from a listed page or sitemap.

@@ -75,7 +75,11 @@ def index_nested(site: Site) -> Iterator[SiteHit]:
             yield index.hit(Hit("loc", row, f"index lists {listed}"))
 
 
-@site_rule("index-child-missing", Severity.ERROR, remedy="publish it, or take it out of the index")
+@site_rule(
+    "index-child-missing",
+    Severity.ERROR,
+    remedy="publish it; or, if it has no pages, take it out of the index",
+)
 def index_child_missing(site: Site) -> Iterator[SiteHit]:
     """A sitemap file that the index names is missing.
 

@@ -128,7 +128,8 @@ def _assumption(root: str, folder: Folder, *, is_inferred: bool) -> str | None:
     is_inferred = is_inferred and "://" in folder.base
     parts = [f"at {folder.base}"] if is_inferred else []
     if label:
-        parts.append(f"by {label}, going by {sign}" if sign else f"by {label}")
+        start = "and " if parts and sign else ""  # the sign shows the host, and not the address
+        parts.append(f"{start}by {label}, going by {sign}" if sign else f"by {label}")
     options = ["--base-url"] if is_inferred else []
     options += ["--host"] if sign else []
     if options:

@@ -21,11 +21,12 @@ class ServerFinder(Finder):
     def follow(self, parent: SiteFile) -> list[Child]:
         urls, visitor = child_urls(parent), self.found.file_visitor
         assert visitor
+        address = self.found.address
         may_be_private = not parent.source.is_public
         visits = visitor.visit(
             Request(url, Want.SITEMAP, may_be_private)
             for url in urls
-            if not origin_of(url).fault or (self.found.folder and origin_of(url).is_path)
+            if not origin_of(url).fault or (address and address.takes_by_path(origin_of(url)))
         )
         indexes = lineage(parent, parent.source.address)
         return [self._child(visits[url], indexes) if url in visits else None for url in urls]

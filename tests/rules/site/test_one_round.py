@@ -19,7 +19,7 @@ def page_faults(report):
 
 
 RELATIVE = {
-    "sitemap.xml": relative("/", "./tea/", "./gone/", "/hidden/", "/cart/"),
+    "sitemap.xml": relative("/", "/tea/", "/gone/", "/hidden/", "/cart/"),
     "robots.txt": "User-agent: *\nDisallow: /cart/\n",
 }
 PAGES = {"/tea/": PAGE, "/hidden/": page(NOINDEX), "/cart/": PAGE}
@@ -31,11 +31,36 @@ PAGES = {"/tea/": PAGE, "/hidden/": page(NOINDEX), "/cart/": PAGE}
 def test_relative_urls_hide_no_fault_of_their_pages(files, options):
     report = lint(build(RELATIVE | files, PAGES), **options)
     assert [fault.split(" https")[0] for fault in page_faults(report)] == [
-        "page-missing error ./gone/",
+        "page-missing error /gone/",
         "page-noindex error /hidden/",
         "page-blocked error /cart/",
     ]
     assert report.sites[0].account.indexable == 0
+
+
+@pytest.mark.parametrize("start", [".", "acme.net", "//localhost:1313", "undefined"])
+def test_nor_does_any_other_fault_in_place_of_the_origin(start):
+    sitemap = relative(*(start + path for path in ("/", *SOUND, "/gone/")))
+    report = lint(build({"sitemap.xml": sitemap}, SOUND))
+    assert [it for it in brief(report) if "page-" in it] == [f"page-missing error {start}/gone/"]
+
+
+def test_canonicals_that_lack_their_scheme_as_the_urls_do_are_sound():
+    pages = {path: canonical(f"//acme.net{path}") for path in ("/", *SOUND)}
+    report = lint(build({"sitemap.xml": relative(*(f"//acme.net{it}" for it in pages))}, pages))
+    assert page_faults(report) == []
+
+
+def test_a_first_folder_is_not_taken_for_a_host():
+    sitemap = relative("blog/tea/", "blog/pots/")
+    report = lint(build({"sitemap.xml": sitemap}, ["/blog/tea/", "/blog/pots/"]))
+    assert page_faults(report) == []
+
+
+def test_urls_that_differ_in_their_query_alone_need_no_canonical_of_their_own():
+    sitemap = listing(*(f"/words/?word={word}" for word in ("tea", "pot", "mug")))
+    report = lint(build({"sitemap.xml": sitemap}, {"/words/": canonical(f"{SITE}/words/")}))
+    assert "if not, list only one" in report.problems[0].remedy
 
 
 def test_the_canonicals_give_the_address_of_relative_urls():

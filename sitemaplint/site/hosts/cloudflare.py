@@ -19,6 +19,10 @@ _LOOPS = "Cloudflare takes a rule that leads to index.html for a loop"
 _SCRIPTS = (".js", ".mjs", ".ts", ".jsx", ".tsx")
 _STATUSES = ("200", "301", "302", "303", "307", "308")
 _MAX_PLAIN_RULES, _MAX_PATTERN_RULES = 2000, 100
+_TOO_MANY = (
+    f"rules from here on are ignored: Cloudflare reads {_MAX_PATTERN_RULES} rules from the first "
+    "one with * or a placeholder, so put those last"
+)
 _BY_HTML_HANDLING = {
     "force-trailing-slash": spellings.WITH_SLASH,
     "drop-trailing-slash": spellings.WITHOUT_SLASH,
@@ -117,8 +121,7 @@ class Cloudflare(Host):
             elif not fault and (plain_count := plain_count + 1) > _MAX_PLAIN_RULES:
                 fault = f"Cloudflare reads only {_MAX_PLAIN_RULES:,} plain rules"
             if pattern_count > _MAX_PATTERN_RULES:
-                limit = f"{_MAX_PATTERN_RULES} rules from the first one with * or a placeholder"
-                self.problems[place] = f"rules from here on are ignored: Cloudflare reads {limit}"
+                self.problems[place] = _TOO_MANY
                 return
             if not fault:
                 pattern, names = from_wildcards(request_for("", source).path)

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from functools import cached_property
 from math import prod
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from sitemaplint.model.findings import Place
@@ -11,7 +12,7 @@ from sitemaplint.model.findings import Place
 if TYPE_CHECKING:
     import regex
 
-_MAX_SECONDS = 0.02
+_MAX_SECONDS, _MAX_SECONDS_IN_ALL = 0.02, 5
 _MAX_LENGTH, _MAX_WRITTEN_OUT = 20_000, 10_000
 
 # A literal character that is not optional, or any other part of a regular expression.
@@ -44,17 +45,21 @@ class Undecided(Exception):
 
 
 class Pattern:
-    """A regular expression from a host's file. It is given up once a match takes too long."""
+    """A regular expression from a host's file. It is given up if its matches take too long."""
 
     def __init__(self, source: str, place: Place) -> None:
         self._source, self._place = source, place
+        self._seconds = 0.0  # a timeout would not stop what stays just under it for every URL
 
     def match(self, text: str) -> "regex.Match[str] | None":
-        if self._compiled:
+        if self._seconds < _MAX_SECONDS_IN_ALL and self._compiled:
+            start = perf_counter()
             try:
                 return self._compiled.fullmatch(text, timeout=_MAX_SECONDS)
             except (TimeoutError, MemoryError):
                 self._compiled = None
+            finally:
+                self._seconds += perf_counter() - start
         raise Undecided(self._place)
 
     @cached_property

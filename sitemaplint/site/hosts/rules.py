@@ -10,6 +10,7 @@ from sitemaplint.model.visit import Header
 from sitemaplint.site.config_files import Setting, Unreadable
 from sitemaplint.site.hosts.patterns import Pattern, needed_text
 from sitemaplint.site.hosts.request import HostRequest
+from sitemaplint.urls.wildcards import Wildcards
 
 if TYPE_CHECKING:
     import regex
@@ -75,12 +76,11 @@ class RuleList:
         self.all, self._subject = list(rules), subject
         self._patterns = [Pattern(rule.pattern, rule.place) for rule in self.all]
         # A search for this text spares most of the patterns from being compiled and run.
-        self._needed = [needed_text(rule.pattern) for rule in self.all]
+        self._needed = Wildcards([f"*{needed_text(rule.pattern)}*" for rule in self.all])
 
     def matching(self, request: HostRequest) -> Iterator[RuleMatch]:
         subject = self._subject(request)
-        folded = subject.casefold()
-        for number in [number for number, text in enumerate(self._needed) if text in folded]:
+        for number in sorted(self._needed.suspects(subject.casefold())):
             rule = self.all[number]
             applies = not rule.applies or rule.applies(request)
             if applies and (found := self._patterns[number].match(subject)):

@@ -1,5 +1,6 @@
 """Finding the rules that match: quickly, without missing one, and without hanging."""
 
+import itertools
 import re
 
 import pytest
@@ -99,6 +100,13 @@ def test_a_pattern_that_times_out_is_not_run_again(deploy):
     assert site(f"/a/{'a' * 60}bc") == site("/a/ab") == "unchecked"
     assert site.place("/a/ab") == "firebase.json:6"
     assert site("/file.html") == "file.html"
+
+
+def test_a_pattern_that_is_slow_for_every_url_is_given_up(deploy, monkeypatch):
+    monkeypatch.setattr(patterns, "perf_counter", itertools.count(step=0.5).__next__)
+    site = regex_site(deploy, "/a")
+    answers = [site("/a") for _ in range(20)]
+    assert (answers[0], answers[-1]) == ("301 /to", "unchecked")
 
 
 @pytest.mark.parametrize(

@@ -149,14 +149,15 @@ def differs_in_query(found: Diagnosis) -> bool:
 
 @once_per_site
 def copies(site: Site) -> set[str]:
-    """The listed URLs whose page has the same title and text as its canonical."""
+    """The listed URLs whose page has the same text as its canonical, unless most name that."""
     targets = canonical_targets(site)
+    named = Counter(each.canonical for each in site.diagnoses.values() if each.canonical)
     suspects = {
         url: each.canonical
         for url, each in site.diagnoses.items()
         if each.fault is Obstacle.CANONICAL
         and each.canonical in targets
-        and not differs_in_query(each)
+        and not (differs_in_query(each) or site.is_most(named[each.canonical]))
         and targets[each.canonical].visit.page.title == each.visit.page.title
     }
     texts = site.tour.fingerprints([*suspects, *suspects.values()])

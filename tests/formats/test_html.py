@@ -108,7 +108,7 @@ def test_the_summary_names_the_first_fix_and_links_to_it():
     [first] = root.xpath("//*[@id='summary']/*[contains(@class, 'first')]")
     problem = root.get_element_by_id(first.find("a").get("href")[1:])
     assert f"{SITE}/a/" in links(problem)
-    assert "If the page should exist, restore it" in words(first)
+    assert "If a page should exist, build or restore it" in words(first)
 
 
 def test_the_owner_is_given_no_exit_code_and_a_respelt_page_is_not_lost():

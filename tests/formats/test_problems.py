@@ -54,7 +54,7 @@ def test_a_file_rules_finding_joins_the_cause_that_names_its_origin():
     put({"dist/robots.txt": f"Sitemap: {LOCAL}/sitemap.xml\n"})
     text = shown("dist")
     (heading,) = [line for line in headings(text) if not line.startswith("note")]
-    assert heading.endswith(f"the pages name {LOCAL} in their canonical")
+    assert heading.endswith(f"pages name {LOCAL} in their canonical, not {SITE}")
     assert "dist/robots.txt:1" in text
 
 

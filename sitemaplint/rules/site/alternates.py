@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sitemaplint.model.findings import Hit, Severity
 from sitemaplint.read.sitemap import HREFLANG, HREFLANG_HREF, Sitemap
 from sitemaplint.rules.hreflang import doubled_locales
-from sitemaplint.rules.site.causes import cause_of_obstacle
+from sitemaplint.rules.site.causes import shared_faults, wrong_paths
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.listed import loc_rows, real_pages
 from sitemaplint.rules.site.phrases import how_kept_out
@@ -88,7 +88,7 @@ def hreflang_not_indexable(site: Site) -> Iterator[SiteHit]:
                 continue
             message = f"alternate {how_kept_out(site, found)}"
             hit = Hit(HREFLANG_HREF, row, message, suggest=proven.get(ends.get(url, "")))
-            yield file.hit(hit, cause_of_obstacle(site, url))
+            yield file.hit(hit, shared_faults(site).get(url) or wrong_paths(site).get(url))
 
 
 def _is_faulty(found: Diagnosis) -> bool:

@@ -6,15 +6,19 @@ from sitemaplint.model.findings import Obstacle, Severity
 from sitemaplint.rules.site import causes
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.listed import faulty_pages, real_pages
-from sitemaplint.rules.site.phrases import ALREADY_LISTED, by_rule, how_faulty, how_kept_out
+from sitemaplint.rules.site.pages import page_hit
+from sitemaplint.rules.site.phrases import by_rule, how_kept_out
 from sitemaplint.site.diagnosis import is_respelling, is_unreachable
 from sitemaplint.site.files import SiteHit
 from sitemaplint.site.replacements import canonical_targets, copies, differs_in_query, replacements
 from sitemaplint.site.site import ListedPage, Site
 from sitemaplint.urls.identity import request_key
-from sitemaplint.urls.origin import origin_of
 
 _LEAST_FOR_A_HABIT = 3
+_ONE_SPELLING = (
+    "see which spelling the deployed site serves without a redirect, and use that in the sitemap "
+    "and the canonicals"
+)
 
 
 @site_rule(
@@ -44,11 +48,12 @@ def page_canonical(site: Site) -> Iterator[SiteHit]:
     """
     pages = [page for page in faulty_pages(site) if page.diagnosis.canonical]
     respelt = {page.url for page in pages if not page.diagnosis.fault}
+    severity = None if len(respelt) >= _LEAST_FOR_A_HABIT else Severity.NOTE
     for page in pages:
         if page.diagnosis.fault:
             yield _names_another_page(site, page)
         else:
-            yield _respelt(site, page, is_habit=len(respelt) >= _LEAST_FOR_A_HABIT)
+            yield _respelt(site, page, severity)
 
 
 def _it_is(page: ListedPage, *canonicals: str) -> str:
@@ -59,27 +64,26 @@ def _it_is(page: ListedPage, *canonicals: str) -> str:
 
 
 def _names_another_page(site: Site, page: ListedPage) -> SiteHit:
-    canonical, cause = page.diagnosis.canonical or "", causes.canonical_causes(site).get(page.url)
-    right = replacements(site).get(page.url) if page.url in copies(site) else None
-    suggest, severity, remedy = None, None, None
+    canonical, right = page.diagnosis.canonical or "", replacements(site).get(page.url)
+    if right and right.is_proven and page.url in copies(site):
+        message = "page's canonical names another URL with the same text"
+        help = None if right.suggestion else _it_is(page, canonical)
+        instead = "drop the entry, since another has it" if help else "list that URL instead"
+        either = f"{instead}; or, if both should be found, correct the canonical"
+        return page_hit(site, page, Obstacle.CANONICAL, message, help, remedy=either)
+    named, cause = canonical_targets(site).get(canonical), causes.shared_faults(site).get(page.url)
+    what, severity, remedy = "names another page", None, None
     if is_unreachable(canonical, page.visit.url):
         what, severity = "is on a local or placeholder host", Severity.ERROR
-    elif page.url in causes.template_faults(site):
-        what, severity = "is that of most other pages", Severity.ERROR
     elif differs_in_query(page.diagnosis):
         what, remedy = "has another query string, or none", causes.BY_QUERY
-    elif right and right.is_proven:
-        what, suggest = "names another URL with the same text", right.suggestion
-        instead = "list that URL instead" if suggest else "drop the entry, since another has it"
-        remedy = f"{instead}; or, if both should be found, correct the canonical"
-        cause = cause or causes.wrong_paths(site).get(page.url)
-    else:
-        what = f"names {_what_is_named(site, page, canonical)}"
-    is_told = suggest or (cause and not page.visit.page.canonical_header)
+    elif named and named.redirect and is_respelling(named.visit.final_url, page.visit.final_url):
+        what = "names a URL that redirects back to it"
+    elif named and named.obstacle and not named.indexed_as:
+        what = f"names a page that {how_kept_out(site, named)}"
     return page.hit(
         f"page's canonical {what}",
-        suggest=suggest,
-        help=None if is_told else _it_is(page, canonical),
+        help=None if cause and not page.visit.page.canonical_header else _it_is(page, canonical),
         severity=severity,
         cause=cause,
         obstacle=Obstacle.CANONICAL,
@@ -87,37 +91,18 @@ def _names_another_page(site: Site, page: ListedPage) -> SiteHit:
     )
 
 
-def _what_is_named(site: Site, page: ListedPage, canonical: str) -> str:
-    named = canonical_targets(site).get(canonical)
-    if not origin_of(canonical).key:
-        return "something that is not a web page"
-    if not (named and named.obstacle) or named.indexed_as:
-        return "another page"
-    if is_respelling(named.visit.final_url, page.visit.final_url):
-        return "a URL that redirects back to it"
-    return f"a page that {how_kept_out(site, named)}"
-
-
-def _respelt(site: Site, page: ListedPage, *, is_habit: bool) -> SiteHit:
-    found, message = page.diagnosis, "page's canonical spells its URL differently"
-    named, right = canonical_targets(site)[found.canonical or ""], replacements(site).get(page.url)
-    suggest, cause, remedy = None, causes.wrong_paths(site).get(page.url), None
+def _respelt(site: Site, page: ListedPage, severity: Severity | None) -> SiteHit:
+    named = canonical_targets(site)[page.diagnosis.canonical or ""]
+    message, help = "page's canonical spells its URL differently", _it_is(page, named.url)
     if named.redirect or (named.obstacle and not named.indexed_as):
-        message += f", in a way that {'redirects' if named.redirect else how_faulty(site, named)}"
-        cause, remedy = None, "write the canonical as the site serves the page"
-    elif right and right.suggestion:
-        suggest = right.suggestion
-    else:
-        remedy = ALREADY_LISTED if right and right.is_listed else causes.ONE_SPELLING
-    return page.hit(
-        message,
-        suggest=suggest,
-        help=None if suggest else _it_is(page, named.url),
-        severity=None if is_habit else Severity.NOTE,
-        cause=cause,
-        obstacle=found.obstacle if found.obstacle is Obstacle.CANONICAL else None,
-        remedy=remedy,
-    )
+        message += f", in a way that {'redirects' if named.redirect else how_kept_out(site, named)}"
+        remedy = "write the canonical as the site serves the page"
+        return page.hit(message, help=help, severity=severity, remedy=remedy)
+    right = replacements(site).get(page.url)
+    if right and right.suggestion:
+        return page_hit(site, page, Obstacle.CANONICAL, message, severity=severity)
+    way_out = None if right and right.is_listed else _ONE_SPELLING
+    return page_hit(site, page, Obstacle.CANONICAL, message, help, severity, way_out)
 
 
 @site_rule(

@@ -1,4 +1,4 @@
-"""Listed pages that are not there, or could not be checked, in a folder or on a server alike."""
+"""Listed URLs that lead to no page, lead elsewhere, or could not be checked."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,14 +9,8 @@ from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site import causes
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.listed import faulty_pages
-from sitemaplint.rules.site.phrases import (
-    ALREADY_LISTED,
-    by_rule,
-    how_dead,
-    how_kept_out,
-    which_rule,
-)
-from sitemaplint.site.diagnosis import is_respelling
+from sitemaplint.rules.site.phrases import by_rule, how_dead, how_kept_out, which_rule
+from sitemaplint.site.diagnosis import Redirect, is_respelling
 from sitemaplint.site.files import SiteHit
 from sitemaplint.site.replacements import replacements
 from sitemaplint.site.site import ListedPage, Site
@@ -31,13 +25,41 @@ _NEEDS_REWRITE = Cause(
 )
 
 
+def page_hit(
+    site: Site,
+    page: ListedPage,
+    obstacle: Obstacle,
+    message: str,
+    help: str | None = None,
+    severity: Severity | None = None,
+    remedy: str | None = None,
+) -> SiteHit:
+    """Adds what is known of a faulty entry: its cause, and the URL to list or another way out."""
+    found, right = page.diagnosis, replacements(site).get(page.url)
+    cause = None
+    if obstacle is (found.fault or found.obstacle):
+        cause = causes.shared_faults(site).get(page.url)
+    if right and right.is_listed:
+        remedy = remedy or "drop the entry, since another entry has the same page"
+    elif right and not right.is_proven and found.fault:
+        remedy = remedy or "list that URL once it can be indexed there, or drop the entry"
+    return page.hit(
+        message,
+        suggest=right and right.suggestion,
+        help=help,
+        severity=Severity.WARNING if page.visit.is_doubtful else severity,
+        cause=cause or causes.wrong_paths(site).get(page.url),
+        obstacle=obstacle if obstacle in (found.obstacle, found.fault) else None,
+        remedy=remedy,
+    )
+
+
 @site_rule(
     "page-missing",
     Severity.ERROR,
     Need.PAGES,
     file_facts=[not_page_rows],
-    remedy="if the page should exist, restore it; if it has moved, redirect it and list its new "
-    "URL; if it is gone, drop its entry and the links to it",
+    remedy=causes.RESTORE_OR_DROP,
 )
 def page_missing(site: Site) -> Iterator[SiteHit]:
     """A listed page does not exist, or answers with an error.
@@ -62,33 +84,86 @@ def page_missing(site: Site) -> Iterator[SiteHit]:
 
 
 def _missing(site: Site, page: ListedPage) -> SiteHit:
-    visit, right = page.visit, replacements(site).get(page.url)
-    message, help, remedy = f"page {how_dead(site, visit._replace(place=None))}", None, None
+    visit, right, folder = page.visit, replacements(site).get(page.url), site.tour.folder
+    message, help = f"page {how_dead(site, visit._replace(place=None))}", None
     if causes.is_hidden(site, visit):
         message, help = f"page answers HTTP {visit.status}", which_rule(visit.place)
-    elif (folder := site.tour.folder) and right and is_respelling(visit.url, right.url):
-        if not is_same_page(visit.url, right.url):
-            help = "most hosts tell capitals from small letters" if "#" not in page.url else None
-        elif folder.hosting.label:
-            message = f"page is not served under this spelling by {folder.hosting.label}"
-    if page.diagnosis.fault is Obstacle.SERVER_ERROR:
-        remedy = _SEE_THE_LOG
-    elif right and right.is_listed:
-        help, remedy = f"it is at {right.url}", ALREADY_LISTED
-    elif right and not right.is_proven:
+    elif right and is_same_page(visit.url, right.url) and folder and folder.hosting.label:
+        message = f"page is not served under this spelling by {folder.hosting.label}"
+    elif right and visit.url != right.url and visit.url.lower() == right.url.lower():
+        help = "most hosts tell capitals from small letters"
+    if right and not right.suggestion:
         found = site.diagnose([right.url])[right.url]
         help = f"it is at {right.url}"
         help += f", which {how_kept_out(site, found)}" if found.obstacle else ""
-        remedy = "list that URL once it can be indexed there, or drop the entry"
-    return page.hit(
-        message,
-        suggest=right and right.suggestion,
-        help=help,
-        severity=Severity.WARNING if visit.is_doubtful else None,
-        cause=causes.wrong_paths(site).get(page.url) or causes.absences(site).get(page.url),
-        obstacle=page.diagnosis.fault,
-        remedy=remedy,
-    )
+    if visit.status >= 500:
+        return page_hit(site, page, Obstacle.SERVER_ERROR, message, help, remedy=_SEE_THE_LOG)
+    return page_hit(site, page, Obstacle.MISSING, message, help)
+
+
+@site_rule(
+    "page-redirect",
+    Severity.WARNING,
+    Need.PAGES,
+    remedy="serve the page at its listed URL, or drop its entry",
+)
+def page_redirect(site: Site) -> Iterator[SiteHit]:
+    """A listed page redirects to another.
+
+    After a permanent redirect, search engines index the page at the end, not this URL. List that
+    page in its place.
+
+    A temporary redirect often leads to a login or a language. Google then shows the listed URL with
+    the other page's content, so there is no URL to suggest. Nor is there where several pages
+    redirect to one. A fault of the page at the end is reported too, by its own rule.
+
+    Search Console: "URLs not followed", "Page with redirect"
+
+    Bad:  <meta http-equiv="refresh" content="0; url=/teapots/">
+    Good: <meta http-equiv="refresh" content="300">
+    """
+    for page in faulty_pages(site):
+        if page.diagnosis.redirect not in (None, Redirect.BROKEN):
+            yield _redirected(site, page)
+
+
+def _redirected(site: Site, page: ListedPage) -> SiteHit:
+    kind, first, end = page.diagnosis.redirect, page.visit.hops[0], page.visit.final_url
+    message, remedy, folder = f"page redirects ({first.means})", None, site.tour.folder
+    if kind is Redirect.TEMPORARY:
+        message = f"page redirects temporarily ({first.means})"
+        remedy = "if the page has moved for good, make the redirect permanent and list its new URL"
+    elif kind is Redirect.RESPELT and folder and not folder.is_served_everywhere(end):
+        remedy = "the possible hosts spell it differently, so name yours with --host"
+    right = replacements(site).get(page.url)
+    is_told = page.url in causes.shared_faults(site) and kind is Redirect.CATCH_ALL
+    where_to = None if is_told or (right and right.suggestion) else f"to {end}"
+    help = ", ".join(filter(None, [where_to, which_rule(first.place)])) or None
+    return page_hit(site, page, Obstacle.REDIRECT, message, help, remedy=remedy)
+
+
+@site_rule(
+    "page-redirect-broken",
+    Severity.ERROR,
+    Need.PAGES,
+    remedy="point the redirect at a live page, or drop its entry",
+)
+def page_redirect_broken(site: Site) -> Iterator[SiteHit]:
+    """A listed page redirects in a loop, or to a page that does not exist.
+
+    Neither a visitor nor a search engine ever arrives. Point the redirect at a live page, or take
+    the URL out of the sitemap.
+
+    Search Console: "Redirect error", "URLs not followed"
+
+    Bad:  <meta http-equiv="refresh" content="0; url=/gone/">
+    Good: <meta http-equiv="refresh" content="0; url=/teapots/">
+    """
+    for page in faulty_pages(site):
+        if page.diagnosis.redirect is Redirect.BROKEN:
+            message = f"page {how_kept_out(site, page.diagnosis)}"
+            help = "to " + ", then ".join(hop.target for hop in page.visit.hops[:4])
+            yield page_hit(site, page, Obstacle.BROKEN_REDIRECT, message, help)
 
 
 @site_rule(

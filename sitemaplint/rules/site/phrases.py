@@ -6,9 +6,6 @@ from sitemaplint.site.diagnosis import Diagnosis, Redirect
 from sitemaplint.site.site import Site
 from sitemaplint.site.visitor import MAX_REDIRECTS
 
-ALREADY_LISTED = "drop the entry, since another entry has the same page"
-_BLOCKED = "is blocked by robots.txt"
-
 
 def by_rule(place: Place | None) -> str:
     return f" (by {place})" if place else ""
@@ -45,7 +42,7 @@ def how_redirected(visit: Visit) -> str:
     return f"{first.means}, by {first.place}" if first.place else first.means
 
 
-def how_faulty(site: Site, diagnosis: Diagnosis) -> str:
+def _how_faulty(site: Site, diagnosis: Diagnosis) -> str:
     """Says what is wrong with the page at the end of any redirects."""
     if diagnosis.visit.is_dead:
         return how_dead(site, diagnosis.visit)
@@ -53,26 +50,21 @@ def how_faulty(site: Site, diagnosis: Diagnosis) -> str:
         return how_noindex(diagnosis.noindex)
     if diagnosis.fault is Obstacle.SOFT_404:
         return "is an empty or error page"
-    if diagnosis.canonical:
-        return "names another URL as its canonical"
-    return _BLOCKED
+    if Obstacle.BLOCKED in (diagnosis.obstacle, diagnosis.fault):
+        return "is blocked by robots.txt"
+    return "names another URL as its canonical"
 
 
 def how_kept_out(site: Site, diagnosis: Diagnosis) -> str:
     """Says why a URL cannot be indexed, as what follows its name in a sentence."""
-    return _BLOCKED if diagnosis.obstacle is Obstacle.BLOCKED else how_it_ends(site, diagnosis)
-
-
-def how_it_ends(site: Site, diagnosis: Diagnosis) -> str:
-    """Says where a URL leads, whatever robots.txt says of the URL itself."""
     visit = diagnosis.visit
     if not diagnosis.redirect:
-        return how_faulty(site, diagnosis)
+        return _how_faulty(site, diagnosis)
     means = how_redirected(visit)
     if visit.is_endless:
         return f"{how_dead(site, visit)} ({means})"
     if diagnosis.redirect is Redirect.BROKEN and not visit.is_dead:
         return f"redirects ({means}) to a local or placeholder host"
     if diagnosis.fault:
-        return f"redirects ({means}) to a page that {how_faulty(site, diagnosis)}"
+        return f"redirects ({means}) to a page that {_how_faulty(site, diagnosis)}"
     return f"redirects ({means})"

@@ -6,7 +6,7 @@ from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, fi
 from sitemaplint.model.report import Fate, LostUrl
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.listed import lastmod_rows
-from sitemaplint.rules.site.phrases import how_faulty, how_it_ends, how_redirected
+from sitemaplint.rules.site.phrases import how_kept_out, how_redirected
 from sitemaplint.site.diagnosis import Diagnosis, Redirect
 from sitemaplint.site.files import SiteHit, listed_lastmods, listed_urls, role
 from sitemaplint.site.history import comparison_of
@@ -82,7 +82,7 @@ def previous_url_dead(site: Site) -> Iterator[SiteHit]:
         elif lost.fate is Fate.GONE:
             yield _hit(site, lost, "answers HTTP 410", severity=Severity.NOTE)
         elif lost.fate is Fate.DEAD:
-            fault, new = how_it_ends(site, compared.diagnoses[lost.url]), namesakes.get(lost.url)
+            fault, new = how_kept_out(site, compared.diagnoses[lost.url]), namesakes.get(lost.url)
             yield _hit(site, lost, fault, new and f"if {new} is the same page, redirect it there")
 
 
@@ -124,7 +124,7 @@ def previous_redirect_weak(site: Site) -> Iterator[SiteHit]:
         if found.redirect is Redirect.CATCH_ALL and is_same_page(visit.final_url, site.home):
             yield _hit(site, lost, f"{start} to the home page")
         elif end.obstacle in (Obstacle.NOINDEX, Obstacle.BLOCKED):
-            yield _hit(site, lost, f"{start} to a page that {how_faulty(site, end)}")
+            yield _hit(site, lost, f"{start} to a page that {how_kept_out(site, end)}")
         elif not all(hop.is_permanent for hop in visit.hops):
             yield _hit(site, lost, f"{start} only temporarily", severity=Severity.NOTE)
 

@@ -57,7 +57,7 @@ def page_noindex(site: Site) -> Iterator[SiteHit]:
                 f"page {how_noindex(noindex)}",
                 remedy=remedy,
                 severity=Severity.WARNING if re.search(_NEVER_INDEXED, page.url) else None,
-                cause=causes.shared_noindex(site).get(page.url),
+                cause=causes.shared_faults(site).get(page.url),
                 obstacle=Obstacle.NOINDEX,
             )
 

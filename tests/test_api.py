@@ -109,8 +109,8 @@ def test_the_package_lists_its_public_names_and_has_no_others():
 
 def test_jobs_work_inside_a_worker_of_the_callers_pool():
     script = """
-import multiprocessing, sitemaplint, sitemaplint.engine.pool
-sitemaplint.engine.pool.WORTH_A_POOL = 0
+import multiprocessing, sitemaplint, sitemaplint.engine.lint
+sitemaplint.engine.lint.WORTH_A_POOL = 0
 
 def count():
     return len(sitemaplint.lint("a.xml", "b.xml", jobs=2).files)

@@ -17,6 +17,7 @@ from sitemaplint.wording import counted
 if TYPE_CHECKING:
     from sitemaplint.site.diagnosis import Diagnosis
     from sitemaplint.site.site import Site
+    from sitemaplint.site.tour import Tour
 
 _NOT_REQUESTED = "it was not requested"
 _ELSEWHERE = "it is on another site"
@@ -28,8 +29,8 @@ class Ledger:
     """Joins the diagnoses with the findings, which show what a URL's entry or file costs it."""
 
     def __init__(self, found: Discovery, site: "Site | None", findings: list[Finding]) -> None:
-        self._found, self._findings = found, findings
-        self._tour = site.tour if site and site.has_tour else None
+        self._found, self.findings = found, findings
+        tour = site.tour if site and site.has_tour else None
         self._diagnoses, self._checked = (site.diagnoses, site.checked) if site else ({}, 0)
         if found.address and found.address.is_tied:  # a sound page is no use at a wrong address
             self._diagnoses = {
@@ -37,24 +38,25 @@ class Ledger:
                 for url, each in self._diagnoses.items()
             }
         self.lists = page_lists(found.files + found.orphans)
-        self._resumed = self._tour.plan.resumed if self._tour else {}
+        self._resumed = tour.plan.resumed if tour else {}
+        self._is_sample = bool(tour and tour.is_sample)
+        self._why_not_looked_up = _why_not_looked_up(found, tour)
+        passed_over = tour.listed if tour and self._why_not_looked_up == _ELSEWHERE else ()
+        self._left_out = [url for url in passed_over if url not in self._diagnoses]
+        """The URLs that a look-up of all the pages could not ask for."""
         self.changes: dict[str, Change] = {}
         """Since `--previous`."""
 
     @cached_property
     def _obstacles(self) -> dict[str, Obstacle]:
         broken = _only_in(
-            [file for file in self.lists if file.digest.is_broken],
-            [file for file in self.lists if not file.digest.is_broken],
+            [file for file in self.lists if file.is_broken],
+            [file for file in self.lists if not file.is_broken],
         )
         obstacles = dict.fromkeys(broken, Obstacle.BROKEN_FILE)
         paths = {file.path for file in self.lists}
-        is_whole = self._tour and not (self._tour.is_sample or self._tour.has_no_pages)
-        left_out = (
-            set(self._tour.listed) - self._diagnoses.keys() if self._tour and is_whole else ()
-        )
-        invalid = {url for url in left_out if origin_of(url).fault}
-        for finding in self._findings:
+        invalid = {url for url in self._left_out if origin_of(url).fault}
+        for finding in self.findings:
             if finding.url is None or finding.path not in paths:
                 continue
             is_error = finding.severity is Severity.ERROR and finding.is_about_its_url
@@ -71,22 +73,8 @@ class Ledger:
         return obstacles | dict.fromkeys(invalid, Obstacle.INVALID)
 
     @cached_property
-    def _listed(self) -> set[str]:
+    def listed(self) -> set[str]:
         return {url for file in self.lists for url in file.urls}
-
-    @property
-    def _why_not_looked_up(self) -> str:
-        tour = self._tour
-        if self._found.foreign_origin:
-            return _ELSEWHERE
-        if tour and tour.has_no_pages:
-            return "the folder holds none of the pages"
-        if self._found.folder and not tour:
-            return "the run stopped short of it"
-        return _ELSEWHERE if tour and not tour.is_sample else _NOT_REQUESTED
-
-    def is_listed(self, url: str) -> bool:
-        return url in self._listed
 
     def is_indexable(self, url: str) -> bool | None:
         """None if it was not checked."""
@@ -94,16 +82,8 @@ class Ledger:
             return False
         return (url in self._diagnoses and self._diagnoses[url].is_indexable) or None
 
-    def rules_of(self, url: str) -> tuple[str, ...]:
-        """Those with a finding on the URL, in any file."""
-        return tuple(dict.fromkeys(finding.rule for finding in self._by_url.get(url, ())))
-
-    @cached_property
-    def _by_url(self) -> dict[str, list[Finding]]:
-        return grouped(self._findings, lambda finding: finding.url)
-
     def account(self) -> Account:
-        listed, diagnoses = self._listed, self._diagnoses
+        listed, diagnoses = self.listed, self._diagnoses
         obstacles = {url: it for url, it in self._obstacles.items() if url in listed}
         others = [each for url, each in diagnoses.items() if url not in obstacles]
         reasons = Counter(each.unchecked.reason for each in others if each.unchecked)
@@ -113,14 +93,13 @@ class Ledger:
         rest = len(listed) - len(obstacles) - len(others) - reasons[_ORPHANED]
         reasons[self._why_not_looked_up] += rest
         resumed = [row.checked for url, row in self._resumed.items() if self.is_indexable(url)]
-        is_sample = self._tour and self._tour.is_sample
         return Account(
             listed=len(listed),
             indexable=indexable,
             not_indexable=dict(Counter(obstacles.values()).most_common()),
             not_checked=dict((+reasons).most_common()),
             indexed_elsewhere=sum(bool(self._indexed_as(url)) for url in obstacles),
-            sample=len(diagnoses) - len(resumed) if is_sample else None,
+            sample=len(diagnoses) - len(resumed) if self._is_sample else None,
             not_requested=rest if self._why_not_looked_up == _NOT_REQUESTED else 0,
             resumed=len(resumed),
             oldest_resumed=min(filter(None, resumed), default=None),
@@ -131,8 +110,7 @@ class Ledger:
         others = self._diagnoses.keys() - self._obstacles.keys()
         whys = filter(None, (self._diagnoses[url].unchecked for url in others))
         reasons = Counter(why.reason for why in whys if why.why is Why.SKIPPED)
-        if self._tour and self._why_not_looked_up == _ELSEWHERE:
-            reasons[_ELSEWHERE] = len(set(self._tour.listed) - others - self._obstacles.keys())
+        reasons[_ELSEWHERE] = sum(url not in self._obstacles for url in self._left_out)
         return [f"{counted(n, 'listed URL')} ({why})" for why, n in sorted(reasons.items()) if n]
 
     def _indexed_as(self, url: str) -> str | None:
@@ -145,38 +123,33 @@ class Ledger:
 
         One whose finding is ignored or in the baseline does not count.
         """
-        diagnoses, is_sample = self._diagnoses, self._tour and self._tour.is_sample
+        diagnoses = self._diagnoses
         reported = {
             finding.url
-            for finding in self._findings
+            for finding in self.findings
             if finding.url and (finding.obstacle or finding.severity is Severity.ERROR)
         }
         lost = {url for url in reported if url in diagnoses and diagnoses[url].is_lost}
         if not lost:
             return set()
-        unvisited = (
-            set() if is_sample else (self._obstacles.keys() & self._listed) - diagnoses.keys()
-        )
+        ruled_out = set() if self._is_sample else self._obstacles.keys() & self.listed
+        unvisited = ruled_out - diagnoses.keys()
         count = len(lost) + len(unvisited & reported)
         return lost if is_most(count, self._checked + len(unvisited)) else set()
 
     def listings(self, now: datetime) -> Iterator[Listing]:
-        rules: dict[str, dict[str | None, dict[str, None]]] = {}
-        for finding in self._findings:
-            rules.setdefault(finding.path, {}).setdefault(finding.url, {})[finding.rule] = None
+        by_path = grouped(self.findings, lambda finding: finding.path)
         known = self._diagnoses.keys() | self._obstacles.keys() | self.changes.keys()
         for file in self.lists:
             reason = _ORPHANED if file.source.is_orphan else self._why_not_looked_up
             usual = UrlRecord("", file.path, None, unchecked=reason, site=self._found.name)
-            own, lastmods = rules.get(file.path, {}), file.fact(listed_lastmods).values
-            records = {
-                row: self._record(usual._replace(url=url, lastmod=lastmods[row] or None), now)
-                for row, url in enumerate(file.urls if known or own else ())
-                if url in known or url in own
-            }
-            for row, record in records.items():
-                if record.url in own:
-                    records[row] = record._replace(rules=tuple(own[record.url]))
+            rules = rules_by_url(by_path.get(file.path, []))
+            lastmods, records = file.fact(listed_lastmods).values, {}
+            for row, url in enumerate(file.urls if known or rules else ()):
+                if url in known or url in rules:
+                    lastmod, own = lastmods[row] or None, rules.get(url, ())
+                    record = usual._replace(url=url, lastmod=lastmod, rules=own)
+                    records[row] = self._record(record, now)
             yield Listing(file.urls, lastmods, usual, records)
 
     def _record(self, record: UrlRecord, now: datetime) -> UrlRecord:
@@ -192,6 +165,19 @@ class Ledger:
                 indexable=False, obstacle=obstacle, unchecked=None, indexed_as=indexed_as
             )
         return record
+
+
+def _why_not_looked_up(found: Discovery, tour: "Tour | None") -> str:
+    if tour and tour.has_no_pages:
+        return "the folder holds none of the pages"
+    if found.foreign_origin or (tour and not tour.is_sample):
+        return _ELSEWHERE
+    return "the run stopped short of it" if found.folder and not tour else _NOT_REQUESTED
+
+
+def rules_by_url(findings: list[Finding]) -> dict[str | None, tuple[str, ...]]:
+    by_url = grouped(findings, lambda finding: finding.url)
+    return {url: tuple(dict.fromkeys(it.rule for it in own)) for url, own in by_url.items()}
 
 
 def _only_in(files: list[SiteFile], others: list[SiteFile]) -> set[str]:

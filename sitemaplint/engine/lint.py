@@ -1,6 +1,7 @@
-"""What is done to one file: read it, run the file rules, repair it, and place site rules' hits."""
+"""What is done to each file: read it, run the file rules, repair it, place site rules' hits."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import compress
 from operator import itemgetter, not_
@@ -10,21 +11,24 @@ from sitemaplint.engine.judge import file_hits
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Edit, Finding, Fix, Hit
 from sitemaplint.model.rule import Rule
+from sitemaplint.parallel import in_parallel
 from sitemaplint.read.document import read
 from sitemaplint.read.locate import Locator
-from sitemaplint.read.reading import Reading
 from sitemaplint.read.sitemap import Sitemap
 from sitemaplint.read.source import Source
 from sitemaplint.settings.options import Settings
-from sitemaplint.site.files import Digest, Fact, digest
+from sitemaplint.site.files import Fact, SiteFile
 
+WORTH_A_POOL = 6_000_000  # bytes, which take as long to lint as the workers take to start
+_BATCHES_PER_JOB = 32
+_COST_OF_A_FILE = 30_000
+_USUAL_COMPRESSION = 15
+Facts = Sequence[Fact] | None
 _BY_POSITION = itemgetter(0)
 
 
 class Result(NamedTuple):
-    """What is kept of a file. It is small enough to send from a worker process."""
-
-    digest: Digest | None
+    file: SiteFile | None
     """None if the file could not be opened."""
     findings: list[Finding]
     failures: list[str]
@@ -33,7 +37,31 @@ class Result(NamedTuple):
     patch: bytes = b""
 
 
-def lint_file(source: Source, settings: Settings, facts: Sequence[Fact] = ()) -> Result:
+def lint_files(
+    sources: list[Source], settings: Settings, facts: Facts, workers: int
+) -> Iterator[Result]:
+    """The results, in the order of the sources. Other processes do the work where that pays."""
+    jobs = min(workers, len(sources))
+    if jobs < 2 or not all(s.path for s in sources) or sum(map(_weight, sources)) < WORTH_A_POOL:
+        yield from (lint_file(source, settings, facts) for source in sources)
+        return
+    size = len(sources) // (jobs * _BATCHES_PER_JOB) + 1
+    batches = (sources[start : start + size] for start in range(0, len(sources), size))
+    for results in in_parallel(partial(_lint_batch, settings=settings, facts=facts), batches, jobs):
+        yield from results
+
+
+def _weight(source: Source) -> int:
+    """How long the file takes to lint, in the bytes of plain XML that take as long."""
+    size = os.path.getsize(source.name) if os.path.exists(source.name) else 0
+    return _COST_OF_A_FILE + size * (_USUAL_COMPRESSION if source.name.endswith(".gz") else 1)
+
+
+def _lint_batch(sources: list[Source], settings: Settings, facts: Facts) -> list[Result]:
+    return [lint_file(source, settings, facts) for source in sources]
+
+
+def lint_file(source: Source, settings: Settings, facts: Facts = ()) -> Result:
     try:
         return _lint_and_fix(source, settings, facts)
     except SitemaplintError as error:
@@ -42,7 +70,7 @@ def lint_file(source: Source, settings: Settings, facts: Sequence[Fact] = ()) ->
         return Result(None, findings=[], failures=[f"ran out of memory on {source.name}"])
 
 
-def _lint_and_fix(source: Source, settings: Settings, facts: Sequence[Fact]) -> Result:
+def _lint_and_fix(source: Source, settings: Settings, facts: Facts) -> Result:
     failures: list[str] = []
     lint = partial(_lint, settings=settings, failures=failures)
     sitemap, findings, edits = lint(source)
@@ -56,7 +84,7 @@ def _lint_and_fix(source: Source, settings: Settings, facts: Sequence[Fact]) -> 
         except SitemaplintError as error:
             failures.append(str(error))
     distinct = list(dict.fromkeys(failures))  # each pass of the repair repeats them
-    return Result(digest(sitemap, facts), findings, distinct, repairs, patch)
+    return Result(SiteFile(source, sitemap, facts), findings, distinct, repairs, patch)
 
 
 def _lint(
@@ -86,22 +114,12 @@ def _lint(
     return reading.sitemap, findings, list(filter(None, edits))
 
 
-def read_again(source: Source, settings: Settings, entries: int) -> Reading:
-    """Reads a file that was linted earlier, and raises if its number of entries has changed."""
-    reading = read(source, settings.profile, settings.now)
-    if reading.sitemap.entry_count != entries:
-        raise SitemaplintError(f"{source.name} changed while it was being checked")
-    return reading
-
-
-def place_hits(
-    source: Source, settings: Settings, hits: Sequence[tuple[Rule, Hit]], entries: int
-) -> list[tuple[int, Finding]]:
+def place_hits(file: SiteFile, hits: Sequence[tuple[Rule, Hit]]) -> list[tuple[int, Finding]]:
     """The index and the finding of each hit that is no echo of a syntax fault. Nothing is ignored.
 
     Positions need the text, which was freed, so the file is read again.
     """
-    reading = read_again(source, settings, entries)
+    reading = file.read_again()
     reading.may_be_written = False
     locator = Locator(reading)
     places = (locator.place(rule, hit) for rule, hit in hits)

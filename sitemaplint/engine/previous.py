@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 
-from sitemaplint.engine.account import Ledger, with_diagnosis
+from sitemaplint.engine.account import Ledger, rules_by_url, with_diagnosis
+from sitemaplint.engine.collector import Collector
 from sitemaplint.engine.follow import Follower
-from sitemaplint.engine.targets import Target, Targets, is_url
+from sitemaplint.engine.secrets import Secrets
+from sitemaplint.engine.targets import Targets, is_url
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Change, Fate, Report, UrlRecord
 from sitemaplint.model.visit import Why
@@ -19,15 +21,9 @@ from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import all_rules
 from sitemaplint.site.diagnosis import Diagnosis
 from sitemaplint.site.discovery import Discovery
-from sitemaplint.site.files import DeadEnd, SiteFile, listed_lastmods, listed_urls, page_lists, role
-from sitemaplint.site.finders import Finder, child_urls
-from sitemaplint.site.history import (
-    MOST_FETCHED,
-    Previous,
-    comparison_of,
-    lastmods_of,
-    urls_by_site,
-)
+from sitemaplint.site.files import DeadEnd, SiteFile, page_lists, role
+from sitemaplint.site.finders import child_urls
+from sitemaplint.site.history import MOST_FETCHED, Comparison, Previous, lastmods_of, urls_by_site
 from sitemaplint.site.site import Site
 from sitemaplint.site.tour import Plan
 from sitemaplint.site.unlisted import crawl
@@ -40,14 +36,12 @@ _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".numbers", ".zip")
 _SEVERAL_CELLS = r"(?im)^(?!\W*https?://|#|[-\w]+:).*[,;]|\S\t+\S"
 
 
-def read_previous(
-    current: Sequence[Target], settings: Settings, report: Report, progress: Progress
-) -> Previous | None:
+def read_previous(current: Targets, report: Report) -> Previous | None:
     """Its own faults are not reported. None if it cannot be read, which the report then says."""
-    target, failures, previous = settings.previous or "", list[str](), None
+    settings, failures, previous = current.settings, list[str](), None
+    target = settings.previous or ""
     # Extra headers belong to the site being checked, which this may or may not be.
-    sites = [str(url) for url in current if is_url(url)] or [settings.base_url or target]
-    is_same_site = origin_of(sites[0]).key == origin_of(target).key
+    site = current.urls[0] if current.urls else settings.base_url or target
     quiet = settings._replace(
         skipped=frozenset(all_rules()),
         fix=None,
@@ -55,21 +49,27 @@ def read_previous(
         check_urls=False,
         base_url=None,
         nearer={},
-        headers=settings.headers if is_same_site else {},
+        baseline=None,
+        write_baseline=None,
+        headers=settings.headers if origin_of(site).key == origin_of(target).key else {},
     )
     try:
-        is_table = _is_table(target)
-        previous = _table(target) if is_table else _deploy(target, quiet, failures, progress)
+        if _is_table(target):
+            previous = _table(target, report)
+        else:
+            previous = _deploy(target, quiet, failures, current.progress)
     except SitemaplintError as error:
         failures.append(str(error))
     report.failures += [f"--previous: {failure}" for failure in failures]
     return previous
 
 
-def _table(path: str) -> Previous:
+def _table(path: str, report: Report) -> Previous:
     records, is_report, is_whole = read_table(path)
     if not records:
         raise SitemaplintError(_NO_URLS)
+    if is_report:
+        report.previous_checked = sum(row.indexable is not None for row in records.values())
     lastmods = {url: record.lastmod or "" for url, record in records.items()}
     return Previous(lastmods, [], records, is_whole=is_whole, is_report=is_report)
 
@@ -82,12 +82,15 @@ def _is_table(target: str) -> bool:
     return bool(has_cells) or target.lower().endswith(_TABLE_ENDINGS)
 
 
-def _deploy(target: str, settings: Settings, failures: list[str], progress: Progress) -> Previous:
+def _deploy(
+    target: str, settings: Settings, failures: list[str], progress: Progress
+) -> Previous | None:
+    collector = Collector(settings, [target], Secrets([]))
     with closing(Targets([target], settings, progress)) as targets:
-        finder = _finder(targets)
-        follower = Follower(lambda _, result: failures.extend(result.failures), progress)
-        follower.run(finder, settings, lambda _: (listed_urls, listed_lastmods, role))
-        found = finder.found
+        Follower(targets, collector).read()
+    failures += collector.report.failures
+    if not (found := next((job.found for job in targets.jobs if job.is_read), None)):
+        return None
     failures += _failed_sitemaps(found)
     if not any(file.urls for file in page_lists(found.files)):
         raise SitemaplintError(_NO_URLS)
@@ -100,14 +103,8 @@ def _deploy(target: str, settings: Settings, failures: list[str], progress: Prog
         found.files,
         records=_pages(found, settings, progress) if found.folder else {},
         fetch=partial(_fetch, target, found.files, settings, progress) if is_url(target) else None,
-        is_whole=not lacks_child and all(file.digest.complete for file in found.files),
+        is_whole=not lacks_child and all(file.complete for file in found.files),
     )
-
-
-def _finder(targets: Targets) -> Finder:
-    if opened := targets.opened():
-        return opened[0].finder
-    raise SitemaplintError(*targets.failures.values())
 
 
 def _failed_sitemaps(found: Discovery) -> Iterator[str]:
@@ -125,7 +122,11 @@ def _fetch(
 ) -> dict[str, UrlRecord]:
     """It connects anew, since no worker process could start while the connection was open."""
     with closing(Targets([target], settings, progress)) as targets:
-        return _pages(_finder(targets).found._replace(files=files), settings, progress, urls)
+        targets.open()
+        if targets.failures:
+            raise SitemaplintError(*targets.failures.values())
+        targets.jobs[0].found.files = files
+        return _pages(targets.jobs[0].found, settings, progress, urls)
 
 
 def _pages(
@@ -135,7 +136,7 @@ def _pages(
     assert found.server
     plan = Plan(Visitor(found.server, progress, settings.jobs), fingerprints=True)
     site = Site(found, settings.profile, settings.now, plan=plan, previous=None, peers=[])
-    if site.has_tour and urls is None:
+    if urls is None:
         site.tour.start()
     diagnoses = site.diagnoses if urls is None else site.diagnose(urls)
     blank = UrlRecord("", "", None)
@@ -171,36 +172,33 @@ def with_history(
     )
 
 
-def changes_in(site: Site, ledger: Ledger) -> dict[str, Change]:
-    compared = comparison_of(site)
+def changes_in(compared: Comparison, ledger: Ledger) -> dict[str, Change]:
     if compared.previous.is_table:
         return {}
     changes = dict.fromkeys(compared.edits.edited, Change.EDITED)
-    for url, was, is_now in _states(site, ledger):
+    for url, was, is_now in _states(compared, ledger):
         if {was, is_now} == {True, False}:
             changes[url] = Change.RECOVERED if is_now else Change.BROKEN
     changes |= dict.fromkeys(compared.added, Change.ADDED)
     return changes | dict.fromkeys(() if compared.is_partial else compared.unlisted, Change.REMOVED)
 
 
-def _states(site: Site, ledger: Ledger) -> Iterator[tuple[str, bool | None, bool | None]]:
+def _states(compared: Comparison, ledger: Ledger) -> Iterator[tuple[str, bool | None, bool | None]]:
     """Each URL that both deploys list, and whether it could be indexed in each."""
-    compared = comparison_of(site)
     for url, old in compared.pairs.items() if compared.previous.records else ():
-        if ledger.is_listed(url) and (record := compared.previous.records.get(old)):
+        if url in ledger.listed and (record := compared.previous.records.get(old)):
             yield url, record.indexable, ledger.is_indexable(url)
 
 
-def not_compared(site: Site, ledger: Ledger) -> Iterator[str]:
+def not_compared(site: Site, compared: Comparison, ledger: Ledger) -> Iterator[str]:
     """A clause for each way in which the comparison falls short."""
-    compared = comparison_of(site)
     previous, unlisted = compared.previous, counted(len(compared.unlisted), "URL")
     if not previous.is_whole:
         yield "--previous is not complete, so what it lacks was not compared, and counts as added"
     if not compared.before:
         yield "--previous has no URL of this site, so nothing was compared"
     others = urls_by_site(site).get(None, []) if site is site.peers[0] else []
-    if others := [url for url in others if not (origin_of(url).fault or ledger.is_listed(url))]:
+    if others := [url for url in others if not (origin_of(url).fault or url in ledger.listed)]:
         yield f"{counted(len(others), 'URL')} of --previous on other sites, such as {others[0]}"
     if compared.is_partial and compared.unlisted:
         yield f"{unlisted} of --previous may still be listed, in a sitemap that was not checked"
@@ -209,18 +207,20 @@ def not_compared(site: Site, ledger: Ledger) -> Iterator[str]:
         yield f"where {counted(unknown, 'unlisted URL')} of --previous may lead{hint}"
     if previous.fetch and (count := len(compared.dead) - MOST_FETCHED) > 0:
         yield f"whether {counted(count, 'dead page')} moved, since the old text was not fetched"
-    if previous.is_report and (count := sum(None in both for both in _states(site, ledger))):
+    if previous.is_report and (count := sum(None in both for both in _states(compared, ledger))):
         yield f"the comparison of {counted(count, 'page')} that one of the runs did not check"
 
 
-def unlisted_records(site: Site, ledger: Ledger, is_compared: bool) -> Iterator[UrlRecord]:
+def unlisted_records(site: Site, old: Comparison | None, ledger: Ledger) -> Iterator[UrlRecord]:
     """For the URLs that only `--previous` or `--crawl` led to."""
     crawled = crawl(site).pages if site.has_tour and site.tour.plan.crawls else []
     found: dict[str, Diagnosis | None] = {}
-    if is_compared and ((old := comparison_of(site)).previous.is_table or not old.is_partial):
+    if old and (old.previous.is_table or not old.is_partial):
         found = {url: old.diagnoses.get(url) for url in old.unlisted}
-    for url, diagnosis in (found | {each.url: each for each in crawled}).items():
-        change, rules = ledger.changes.get(url), ledger.rules_of(url)
+    found |= {each.url: each for each in crawled}
+    rules_of = rules_by_url(ledger.findings if found else [])
+    for url, diagnosis in found.items():
+        change, rules = ledger.changes.get(url), rules_of.get(url, ())
         record = UrlRecord(url, "", None, rules=rules, listed=False, change=change, site=site.name)
         yield with_diagnosis(record, diagnosis, site.now) if diagnosis else record
 

@@ -4,10 +4,11 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.read.load import stored_bytes
+from sitemaplint.read.sitemap import HREFLANG_HREF
 from sitemaplint.read.source import Source
 from sitemaplint.settings.options import Settings
 from sitemaplint.site.finders import Finder
@@ -25,9 +26,24 @@ Target = str | Source
 """A path, a folder or a URL; or content that is already in hand."""
 
 
-class Opened(NamedTuple):
-    finder: Finder
-    settings: Settings
+class Job:
+    """One site's share of a run: a target, or the files that were named one by one."""
+
+    def __init__(self, found: Finder, settings: Settings) -> None:
+        self.found, self.settings = found, settings
+        self.failures: list[str] = []
+        self.is_read = False
+        """All its sitemaps were followed, with no failure and no interruption."""
+        self.other_paths: dict[str, None] = {}
+        """The files, such as a host's, that have findings of this site and are no sitemaps."""
+        self.has_account = bool(found.server or settings.check_urls)
+        """Files on their own say nothing of pages."""
+
+    @property
+    def has_pages(self) -> bool:
+        found, settings = self.found, self.settings
+        is_sampled = found.is_address and settings.samples_by_default
+        return bool(settings.check_urls or found.folder or is_sampled) and not found.foreign_origin
 
 
 def is_url(target: Target) -> bool:
@@ -46,20 +62,21 @@ def _identity(target: Target) -> str:
 
 class Targets:
     def __init__(self, targets: Sequence[Target], settings: Settings, progress: "Progress") -> None:
-        self._settings, self._progress = settings, progress
+        self.settings, self.progress = settings, progress
+        self.jobs: list[Job] = []
         self.failures: dict[str, str] = {}
         """By name, why each target that could not be opened could not."""
         self._targets: dict[str, Target] = {}
         for target in targets:
             self._targets.setdefault(_identity(target), target)
+        self.urls = [str(target) for target in self._targets.values() if is_url(target)]
 
     @cached_property
     def live(self) -> "Live":
         from sitemaplint.site.servers.live import Live
 
-        settings = self._settings
-        named = [str(target) for target in self._targets.values() if is_url(target)]
-        named = named or list(filter(None, [settings.base_url]))
+        settings = self.settings
+        named = self.urls or list(filter(None, [settings.base_url]))
         if settings.headers and len({origin_of(url).key for url in named}) != 1:
             raise SitemaplintError("--header needs exactly one site: give one URL, or --base-url")
         return Live(
@@ -71,20 +88,26 @@ class Targets:
         )
 
     @property
-    def is_online(self) -> bool:
-        return "live" in vars(self)
+    def workers(self) -> int:
+        """How many processes may work. The HTTP client's thread makes forking unsafe."""
+        return 1 if "live" in vars(self) else self.settings.jobs
 
-    def safe_to_fork(self, settings: Settings) -> Settings:
-        """The settings with one process, once the HTTP client's thread makes forking unsafe."""
-        return settings._replace(jobs=1) if self.is_online else settings
+    @property
+    def is_one_plain_file(self) -> bool:
+        """Whether the run has read just one file, which names no other sitemap and no alternate."""
+        job = self.jobs[0] if len(self.jobs) == 1 else None
+        if not job or len(job.found.files) != 1 or job.settings.chosen:
+            return False
+        [file] = job.found.files
+        return bool(file.whole and file.lists_pages and not file.whole.column(HREFLANG_HREF))
 
     def close(self) -> None:
-        if self.is_online:
+        if "live" in vars(self):
             self.live.close()
 
-    def opened(self) -> list[Opened]:
+    def open(self) -> None:
         """Opens folders and sites first, outer before inner, to lint each file in context."""
-        opened: dict[str, Opened] = {}
+        opened: dict[str, Job] = {}
         loose: dict[int, list[Source]] = {}  # by their settings, which cannot be hashed
         for identity, target in self._targets.items():
             settings = self._settings_for(target)
@@ -94,23 +117,22 @@ class Targets:
                 self.failures[name_of(target)] = str(error)
                 continue
             if isinstance(found, Finder):
-                opened[identity] = Opened(found, settings)
+                opened[identity] = Job(found, settings)
             else:
                 loose.setdefault(id(settings), []).append(found)
-        ordered = [opened[own] for own in sorted(opened, key=lambda own: len(_outer(own, opened)))]
+        self.jobs = [opened[key] for key in sorted(opened, key=lambda it: len(_outer(it, opened)))]
         for sources in loose.values():
             settings = self._settings_for(sources[0])
             online = self._live_visitor() if settings.check_urls else None
-            ordered.append(Opened(LooseFinder(sources, settings.base_url, online), settings))
-        return ordered
+            self.jobs.append(Job(LooseFinder(sources, settings.base_url, online), settings))
 
     def _live_visitor(self) -> "Visitor":
         from sitemaplint.site.visitor import Visitor
 
-        return Visitor(self.live, self._progress)
+        return Visitor(self.live, self.progress)
 
     def _settings_for(self, target: Target) -> Settings:
-        settings: Settings = self._settings.nearer.get(name_of(target), self._settings)
+        settings: Settings = self.settings.nearer.get(name_of(target), self.settings)
         return settings
 
     def _open(self, target: Target, settings: Settings) -> Finder | Source:
@@ -122,7 +144,7 @@ class Targets:
             if fault := origin_of(target).fault:
                 raise SitemaplintError(f"cannot read {target.rpartition('@')[2]}: {fault.message}")
             return ServedFinder(
-                target, self.live, base_url=settings.base_url, progress=self._progress
+                target, self.live, base_url=settings.base_url, progress=self.progress
             )
         if os.path.isdir(target):
             from sitemaplint.site.finders.folder import FolderFinder

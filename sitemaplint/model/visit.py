@@ -68,6 +68,14 @@ class Page(NamedTuple):
     """The day on which it says that it last changed."""
     facts: Mapping[Callable[[Any], Any], Any] | None = None
     """What rules have asked to know of it."""
+    is_fingerprinted: bool = False
+    """Its fingerprint was asked for, so it has no text of its own if it has none."""
+    links: tuple[str, ...] = ()
+    """The links that a crawler follows. These and the rest are kept of a page read in full."""
+    likeness: tuple[str, str | None] | None = None
+    """Its text without tokens, and its canonical: with the title, the same for the same page."""
+    markup: str | None = None
+    """The start of its HTML."""
 
 
 class Hop(NamedTuple):

@@ -1,5 +1,6 @@
-"""What a finder found out about one target, as plain data."""
+"""What a finder found out about one target."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from sitemaplint.model.findings import Place
@@ -62,12 +63,7 @@ class Address(NamedTuple):
         return [url for url in others if url != self.base]
 
 
-class Discovery(NamedTuple):
-    name: str
-    files: "list[SiteFile]"
-    orphans: "list[SiteFile]"
-    """The sitemaps that nothing leads to, which are not among `files`."""
-    robots: "RobotsFiles"
+class Discovery:
     address: Address | None = None
     server: "Server | None" = None
     """Where the sitemaps came from. None for files that were named one by one."""
@@ -83,3 +79,22 @@ class Discovery(NamedTuple):
     foreign_origin: str | None = None
     """The site that the sitemaps list, where that is not the target's own."""
     assumption: str | None = None
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.files: list[SiteFile] = []
+        """The engine adds each file once that has been linted."""
+        self.orphans: list[SiteFile] = []
+        """The sitemaps that nothing leads to, which are not among `files`."""
+
+    @cached_property
+    def robots(self) -> "RobotsFiles":
+        """A lone sitemap has none, and should start fast."""
+        from sitemaplint.site.robots import RobotsFiles
+
+        return RobotsFiles(None if self.folder else self.file_visitor)
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether no sitemap came from the internet, so that they may name private addresses."""
+        return not any(file.source.is_public for file in self.files)

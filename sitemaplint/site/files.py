@@ -1,6 +1,6 @@
 """A linted file as site rules see it: the facts that they asked for, and not the file itself."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
@@ -9,6 +9,8 @@ from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Place
 from sitemaplint.model.kind import Kind
 from sitemaplint.model.visit import Why
+from sitemaplint.read.document import read
+from sitemaplint.read.reading import Reading
 from sitemaplint.read.sitemap import ROBOTS_SITEMAP, Sitemap
 from sitemaplint.read.source import Source
 from sitemaplint.urls.identity import first_url, unwrapped
@@ -44,20 +46,6 @@ def value_of(fact: Callable[[Any], T], values: Mapping[Fact, Any]) -> T:
     return value
 
 
-class Digest(NamedTuple):
-    """What is kept of a file once it has been linted."""
-
-    kind: Kind
-    entries: int
-    size: int | None
-    complete: bool
-    is_broken: bool
-    children: Sequence[str]
-    """The sitemaps that an index or robots.txt names."""
-    checksum: int
-    facts: dict[Fact, Any]
-
-
 def named_sitemaps(sitemap: Sitemap) -> list[str]:
     """The sitemaps that an index or robots.txt names."""
     if sitemap.kind is Kind.ROBOTS:
@@ -68,19 +56,6 @@ def named_sitemaps(sitemap: Sitemap) -> list[str]:
 def meant_url(line: str) -> str:
     """The URL in a `Sitemap:` line, without any brackets or second URL."""
     return unwrapped(first_url(line))
-
-
-def digest(sitemap: Sitemap, facts: Iterable[Fact]) -> Digest:
-    return Digest(
-        kind=sitemap.kind,
-        entries=sitemap.entry_count,
-        size=sitemap.size,
-        complete=sitemap.complete,
-        is_broken=sitemap.is_broken,
-        children=named_sitemaps(sitemap),
-        checksum=crc32(sitemap.locs.joined.encode(errors="replace")),
-        facts=gathered(facts, sitemap),
-    )
 
 
 def listed_urls(sitemap: Sitemap) -> Strings:
@@ -134,19 +109,36 @@ class SiteHit(NamedTuple):
 
 
 class SiteFile:
-    def __init__(self, source: Source, digest: Digest, read: Callable[[], Sitemap]) -> None:
-        self.source, self.digest, self.read = source, digest, read
-        self.path, self.kind = source.name, digest.kind
-        self.lists_pages = digest.kind not in (Kind.INDEX, Kind.ROBOTS, Kind.UNKNOWN)
+    """What is kept of a file once it has been linted. A worker process can send it."""
+
+    def __init__(self, source: Source, sitemap: Sitemap, facts: Iterable[Fact] | None) -> None:
+        """With no `facts` to go by, the whole file is kept."""
+        self.source, self.path, self.kind = source, source.name, sitemap.kind
+        self.entries, self.size = sitemap.entry_count, sitemap.size
+        self.complete, self.is_broken = sitemap.complete, sitemap.is_broken
+        self.lists_pages = self.kind not in (Kind.INDEX, Kind.ROBOTS, Kind.UNKNOWN)
+        self.checksum = crc32(sitemap.locs.joined.encode(errors="replace"))
+        self.named = named_sitemaps(sitemap)
         self.children: list[SiteFile | DeadEnd | None] = []
-        """For each of `digest.children`; None where the URL has a finding of its own."""
+        """For each of `named`; None where the URL has a finding of its own."""
+        self.whole = sitemap if facts is None else None
+        self._facts = gathered(facts or (), sitemap)
+        self._profile, self._now = sitemap.profile, sitemap.now
+
+    def read_again(self) -> Reading:
+        reading = read(self.source, self._profile, self._now)
+        if reading.sitemap.entry_count != self.entries:
+            raise SitemaplintError(f"{self.path} changed while it was being checked")
+        return reading
+
+    def read(self) -> Sitemap:
+        return self.whole or self.read_again().sitemap
 
     def fact(self, fact: Callable[[Sitemap], T]) -> T:
         """A fact that no rule declared costs a second reading of the file."""
-        facts = self.digest.facts
-        if fact not in facts:
-            facts |= gathered([fact], self.read())
-        return value_of(fact, facts)
+        if fact not in self._facts:
+            self._facts |= gathered([fact], self.read())
+        return value_of(fact, self._facts)
 
     @property
     def urls(self) -> list[str]:
@@ -167,13 +159,13 @@ class SiteFile:
     @property
     def is_partial(self) -> bool:
         """Whether it holds, or leads to, URLs that we have not seen."""
-        return not self.digest.complete or bool(self.unchecked_children)
+        return not self.complete or bool(self.unchecked_children)
 
 
 def without_twins(files: Collection[SiteFile]) -> list[SiteFile]:
     """Leaves out `sitemap.xml.gz` where `sitemap.xml` lists the same."""
-    plain = {(f"{file.path}.gz", file.digest.checksum) for file in files}
-    return [file for file in files if (file.path, file.digest.checksum) not in plain]
+    plain = {(f"{file.path}.gz", file.checksum) for file in files}
+    return [file for file in files if (file.path, file.checksum) not in plain]
 
 
 def page_lists(files: Iterable[SiteFile]) -> list[SiteFile]:

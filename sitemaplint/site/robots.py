@@ -2,15 +2,13 @@
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sitemaplint.model.visit import Visit, Why
 from sitemaplint.read.load import stored_bytes
 from sitemaplint.read.source import Source
-
-if TYPE_CHECKING:  # a lone sitemap has no robots.txt, and should start fast
-    from sitemaplint.site.visitor import Visitor
-    from sitemaplint.urls.robots import Robots
+from sitemaplint.site.servers.server import BOT_WALL, Request, Want
+from sitemaplint.site.survey import survey
+from sitemaplint.site.visitor import Visitor, looks_like_html
 
 _MAX_ORIGINS = 20  # whose robots.txt one site can make us ask for
 
@@ -22,13 +20,11 @@ class RobotsFile:
 
     @cached_property
     def sitemaps(self) -> list[str]:
-        from sitemaplint.site.survey import survey
-
         return survey([Source(self.name, data=self.data, is_robots=True)]).sitemaps
 
 
 class RobotsFiles:
-    def __init__(self, visitor: "Visitor | None") -> None:
+    def __init__(self, visitor: Visitor | None) -> None:
         self._visitor = visitor
         self.known: dict[str, RobotsFile] = {}
 
@@ -41,24 +37,14 @@ class RobotsFiles:
             self.known.setdefault(origin, RobotsFile(source.name, stored_bytes(source)))
 
     def of(self, origin: str, *, may_be_private: bool) -> RobotsFile:
-        from sitemaplint.site.servers.server import Request, Want
-
         url = f"{origin}/robots.txt"
         if origin not in self.known and self._visitor and len(self.known) < _MAX_ORIGINS:
             visit = self._visitor.visit_one(Request(url, Want.ROBOTS, may_be_private))
             self.known[origin] = _fetched(url, visit)
         return self.known.get(origin) or RobotsFile(url)
 
-    def matcher(self, origin: str, crawler: str, *, may_be_private: bool) -> "Robots":
-        from sitemaplint.urls.robots import Robots
-
-        return Robots(origin, self.of(origin, may_be_private=may_be_private).data, crawler)
-
 
 def _fetched(url: str, visit: Visit) -> RobotsFile:
-    from sitemaplint.site.servers.server import BOT_WALL
-    from sitemaplint.site.visitor import looks_like_html
-
     status, unchecked = visit.status, visit.unchecked
     # RFC 9309: a refusal with a 4xx status means that there are no rules.
     is_refusal = status in (401, 403, 406, 407, 408) and unchecked != BOT_WALL

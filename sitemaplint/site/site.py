@@ -85,12 +85,12 @@ class Site:
         """The results of the functions that are marked `once_per_site`."""
         self.split_urls, self.rules_for = cache(_split_urls), cache(self._rules_for)
         self._found, self._plan = found, plan
-        self._is_trusted = not any(file.source.is_public for file in self.files)
+        self._is_trusted = found.is_trusted
 
     @cached_property
     def tour(self) -> Tour:
         assert self._plan, "only a rule that needs pages may look them up"
-        return Tour(self._found, self._plan, self.home, self._origins, is_trusted=self._is_trusted)
+        return Tour(self._found, self._plan, self.home, self._origins)
 
     @cached_property
     def _origins(self) -> Counter[Origin]:
@@ -130,7 +130,7 @@ class Site:
     def named_in_robots(self) -> list[str]:
         """The `Sitemap:` lines of the robots.txt among its files, as they are written."""
         robots = (file for file in self.files if file.source.is_robots)
-        return [url for file in robots for url in file.digest.children]
+        return [url for file in robots for url in file.named]
 
     @property
     def run_files(self) -> list[SiteFile]:
@@ -191,12 +191,9 @@ class Site:
         """The public origins of the listed pages."""
         return {origin_of(self.public_url(f"{origin.key}/")).key for origin in self._origins}
 
-    def _may_be_private(self, origin: Origin) -> bool:
-        """Whether an origin that its sitemaps name may lie in the user's own network."""
-        return self._is_trusted or origin.key == origin_of(self.name).key
-
     def robots_of(self, origin: Origin) -> RobotsFile:
-        return self.robots.of(origin.key, may_be_private=self._may_be_private(origin))
+        may_be_private = self._is_trusted or origin.key == origin_of(self.name).key
+        return self.robots.of(origin.key, may_be_private=may_be_private)
 
     def _rules_for(self, key: str, crawler: str) -> Robots | None:
         """Returns the robots.txt that governs an origin, if it has one that we may go by."""
@@ -205,7 +202,7 @@ class Site:
             return None
         if self.is_shut_preview and origin.key == origin_of(self.home).key:
             return None
-        return self.robots.matcher(origin.key, crawler, may_be_private=self._may_be_private(origin))
+        return Robots(origin.key, self.robots_of(origin).data, crawler)
 
     def blocking_rule(self, url: str, crawler: str | None = None) -> str | None:
         """The Disallow pattern that keeps that crawler, or any of the profile's, from a URL."""
@@ -221,10 +218,9 @@ class Site:
         """Whether a preview on the internet has `Disallow: /`, which hosts add to previews."""
         if not self.preview or self.is_private:
             return False
-        robots = self.robots.matcher(
-            origin_of(self.home).key, self.crawlers[0], may_be_private=True
-        )
-        rule = robots.blocker("/")
+        home = origin_of(self.home).key
+        data = self.robots.of(home, may_be_private=True).data
+        rule = Robots(home, data, self.crawlers[0]).blocker("/")
         return rule is not None and rule.pattern in ("/", "/*", "*")
 
 

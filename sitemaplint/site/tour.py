@@ -1,7 +1,6 @@
 """Looks up a site's listed pages, and then whatever else the rules ask about."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from functools import cached_property
 from heapq import nsmallest
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,13 +12,12 @@ from sitemaplint.model.visit import Page, Unchecked, Visit, Why
 from sitemaplint.site.bases import is_same_site, tail_below
 from sitemaplint.site.discovery import Discovery
 from sitemaplint.site.files import Fact, listed_lastmods, page_lists
-from sitemaplint.site.servers.server import MADE_UP_NAME, TEMPLATE, Request, Want
+from sitemaplint.site.servers.server import MADE_UP_NAME, TEMPLATE, Request, Want, Wanted
 from sitemaplint.site.visitor import NOT_ASKED, Visitor
 from sitemaplint.urls.identity import is_same_page, path_of, sections, sent_form, static_page_key
 from sitemaplint.urls.origin import Origin, origin_of, split_url
 
 if TYPE_CHECKING:
-    from sitemaplint.site.pages.reading import PageResult, Wanted
     from sitemaplint.site.servers.folder import Folder
 
 DEFAULT_SAMPLE = 50
@@ -61,23 +59,13 @@ def _lot(url: str) -> int:
 class Tour:
     """Asks for the pages of one site, and keeps what only all of them together can show."""
 
-    def __init__(
-        self,
-        found: Discovery,
-        plan: Plan,
-        home: str,
-        origins: Iterable[Origin],
-        *,
-        is_trusted: bool,
-    ) -> None:
-        """`origins` are those of the listed URLs. A trusted sitemap may name private ones."""
-        from sitemaplint.site.pages.reading import Wanted
-
+    def __init__(self, found: Discovery, plan: Plan, home: str, origins: Iterable[Origin]) -> None:
+        """`origins` are those of the listed URLs."""
         self._found, self.plan, self.visitor = found, plan, plan.visitor
-        self.home, self._origins, self._is_trusted = home, origins, is_trusted
+        self.home, self._origins = home, origins
         named = [found.name, home] if found.address else [found.name]
         self._private = {origin_of(url).key for url in named}
-        if is_trusted:
+        if found.is_trusted:
             self._private.update(origin.key for origin in origins)
         self.folder = found.folder if plan.visitor.server.is_offline else None
         """The site's folder, if that is what answers for the pages."""
@@ -114,7 +102,7 @@ class Tour:
                 self.visits |= self.visit(urls)
                 raise
         elif folder:
-            self._visit_in_full(self.home)  # it may show what made the sitemap
+            self._page_in_full(self.home)  # it may show what made the sitemap
         if folder and self.has_no_pages:
             self.visits = {}
             folder.lacks |= dict.fromkeys((Want.PAGE, Want.MEDIA), NO_PAGES)
@@ -160,11 +148,11 @@ class Tour:
         """Picks the home page, one from each of the largest sitemaps, and the rest by size."""
         # Each URL gets a turn, and the earliest win. A large file's turns follow more closely.
         turns = {url: -2.0 for url in (self.home, self.home[:-1]) if url in urls}
-        files = sorted(self._lists, key=lambda file: (-file.digest.entries, file.path))
+        files = sorted(self._lists, key=lambda file: (-file.entries, file.path))
         for number, file in enumerate(files):
             for place, url in enumerate(drawn(urls.intersection(file.urls), size)):
                 is_first = place == 0 and number < _SITEMAPS_IN_EVERY_SAMPLE
-                turns.setdefault(url, -1 if is_first else (place + 0.5) / file.digest.entries)
+                turns.setdefault(url, -1 if is_first else (place + 0.5) / file.entries)
         return nsmallest(size, turns, key=lambda url: (turns[url], _lot(url)))
 
     def _visit_listed(self, urls: list[str]) -> None:
@@ -175,14 +163,14 @@ class Tour:
         if not self.folder and len(urls) <= _CHEAP_TO_FINGERPRINT:
             self._wanted = self._wanted._replace(fingerprints=True)
         requests = [*self._requests(probes, Want.MADE_UP), *self._requests(home, Want.PAGE)]
-        first = self.visitor.visit(requests, wanted=self._in_full([*probes, *home]))
+        in_full = (request._replace(in_full=True) for request in requests)
+        first = self.visitor.visit(in_full, wanted=self._wanted)
         self.made_up = [first[url] for url in probes]
-        results = filter(None, map(self._result, self.made_up))
-        self._wanted = self._wanted._replace(
-            made_up=tuple(result.likeness for result in results if result.likeness)
-        )
-        listed = self._requests(urls, Want.PAGE, from_sitemap=True)
-        self.visits |= self.visitor.visit(listed, wanted=self._in_full([min(urls)]))
+        pages = tuple(visit.page for visit in self.made_up if visit.page.likeness)
+        self._wanted = self._wanted._replace(made_up=pages)
+        # One page is read in full, so that it can show what made the site if the home page cannot.
+        listed = self._requests(urls, Want.PAGE, in_full=min(urls))
+        self.visits |= self.visitor.visit(listed, wanted=self._wanted)
         if self.folder:
             self._judge_folder(self.folder, first[self.home])
         self.visits = {url: self._settled(visit) for url, visit in self.visits.items()}
@@ -237,7 +225,7 @@ class Tour:
             return
         if not (same := self._most_alike(self.fingerprints(suspects))):
             return
-        page = self._visit_in_full(min(same)).page
+        page = self._page_in_full(min(same))
         for url in same if page.fingerprint or page.is_app else ():
             visit = self.visits[url]
             if not is_same_page(path_of(visit.final_url), self.home):
@@ -252,24 +240,18 @@ class Tour:
         paths = {static_page_key(path_of(self.visits[url].final_url)) for url in urls}
         return urls if is_most(len(paths), len(self.visits)) else []
 
-    def _in_full(self, urls: Iterable[str]) -> "Wanted":
-        public = map(self.visitor.server.public_url, urls)
-        return self._wanted._replace(in_full=frozenset(map(sent_form, public)))
-
-    def _result(self, visit: Visit) -> "PageResult | None":
-        return self.visitor.read_in_full.get(sent_form(visit.final_url))
-
     def _requests(
-        self, urls: Iterable[str], want: Want, *, from_sitemap: bool = False
+        self, urls: Iterable[str], want: Want, *, from_sitemap: bool = False, in_full: str = ""
     ) -> Iterator[Request]:
         """What a page names may lead only to the site's own origins or to a public address."""
-        trusted = bool(self.folder) or (from_sitemap and self._is_trusted)
-        return (Request(url, want, trusted or origin_of(url).key in self._private) for url in urls)
+        trusted = bool(self.folder) or (from_sitemap and self._found.is_trusted)
+        for url in urls:
+            yield Request(url, want, trusted or origin_of(url).key in self._private, url == in_full)
 
     def visit(
         self,
         urls: Iterable[str],
-        wanted: "Wanted | None" = None,
+        wanted: Wanted | None = None,
         *,
         from_sitemap: bool = False,
         may_follow: Callable[[str], bool] = bool,
@@ -278,8 +260,9 @@ class Tour:
         visits = self.visitor.visit(requests, may_follow, wanted or self._wanted)
         return {url: self._settled(visit) for url, visit in visits.items()}
 
-    def _visit_in_full(self, url: str) -> Visit:
-        return self.visit([url], self._in_full([url]))[url]
+    def _page_in_full(self, url: str) -> Page:
+        requests = self._requests([url], Want.PAGE, in_full=url)
+        return self.visitor.visit(requests, wanted=self._wanted)[url].page
 
     def visit_media(self, urls: list[str]) -> None:
         """Fills `media`. A folder is not asked for another host's files, which may be millions."""
@@ -309,15 +292,13 @@ class Tour:
                     visit.url, f"{what} was not checked: {unchecked.reason}"
                 )
 
-    @cached_property
-    def home_links(self) -> list[str]:
+    @property
+    def home_links(self) -> tuple[str, ...]:
         """The links that a crawler follows from the home page."""
-        home = self._visit_in_full(self.home)
-        result = self._result(home) if home.is_alive else None
-        return list(result.links) if result else []
+        return self._page_in_full(self.home).links
 
     @property
     def markup(self) -> str | None:
         """The start of the home page, or of another page."""
-        visits = map(self.visitor.known, [self.home, min(self.visits, default=self.home)])
-        return next((it.markup for it in map(self._result, visits) if it and it.markup), None)
+        other = min(self.visits, default=self.home)
+        return self.visitor.known(self.home).page.markup or self.visitor.known(other).page.markup

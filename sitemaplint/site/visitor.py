@@ -3,20 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sitemaplint.model.visit import Hop, Page, Unchecked, Visit, Why, http_hop
 from sitemaplint.parallel import in_parallel
-from sitemaplint.site.servers.server import Answer, Request, Server, Want
+from sitemaplint.site.servers.server import Answer, Request, Server, Want, Wanted
 from sitemaplint.urls.identity import sent_form
 from sitemaplint.urls.origin import origin_of
-
-if TYPE_CHECKING:
-    from sitemaplint.site.pages.reading import PageResult, Wanted
 
 MAX_REDIRECTS = 10  # as Googlebot
 WORTH_A_POOL = 1_500  # pages on disk; fewer are read in the time that starting workers takes
 _BATCH = 250
+_NO_MORE = Wanted()
 NOT_ASKED = Unchecked(Why.SKIPPED, "it was not requested")
 
 Progress = Callable[[str, int, int], None]
@@ -35,10 +32,8 @@ class Visitor:
         self.server, self._progress, self._jobs = server, progress, jobs
         self.is_stopped = False
         """Once this is set, nothing more is requested."""
-        self.read_in_full: dict[str, PageResult] = {}
         self.links: dict[str, None] = {}
         """The links of those pages whose links were wanted."""
-        self._fingerprinted: set[str] = set()
         self._steps: dict[str, Visit] = {}
         """The answer to each URL as it was sent, which has one hop at most."""
 
@@ -46,13 +41,11 @@ class Visitor:
         self,
         requests: Iterable[Request],
         may_follow: Callable[[str], bool] = bool,
-        wanted: "Wanted | None" = None,
+        wanted: Wanted = _NO_MORE,
     ) -> dict[str, Visit]:
         """Returns the visit of each URL as it was given. `wanted` says what to take from pages."""
-        server = self.server
         starts = {request.url: request for request in requests}
-        public = map(server.public_url, starts) if server.has_aliases else starts
-        keys = list(map(sent_form, public))
+        keys = list(map(sent_form, map(self.server.public_url, starts)))
         pending = [
             request if request.url == key else request._replace(url=key)
             for request, key in zip(starts.values(), keys, strict=True)
@@ -61,9 +54,6 @@ class Visitor:
         for _ in range(MAX_REDIRECTS + 1):
             self._ask(pending, wanted)
             pending = [new for new in self._onward(pending, seen) if may_follow(new.url)]
-            if wanted and pending:
-                ends = (sent_form(self._followed(url).final_url) for url in wanted.in_full)
-                wanted = wanted._replace(in_full=wanted.in_full.union(ends))
         return dict(zip(starts, map(self._followed, keys), strict=True))
 
     def visit_one(self, request: Request, may_follow: Callable[[str], bool] = bool) -> Visit:
@@ -83,7 +73,7 @@ class Visitor:
                 # A page leads only to its own origin or to a public one.
                 stays = origin_of(url).key == origin_of(request.url).key
                 may_be_private = step.is_private and (stays or request.want.is_file)
-                yield Request(url, request.want, may_be_private)
+                yield request._replace(url=url, may_be_private=may_be_private)
 
     def _followed(self, url: str) -> Visit:
         step = self._steps.get(url) or Visit(url, unchecked=NOT_ASKED)
@@ -100,91 +90,79 @@ class Visitor:
             step = self._steps.get(target) or Visit(target, unchecked=NOT_ASKED)
         return step._replace(url=url, hops=tuple(hops))
 
-    def _ask(self, requests: list[Request], wanted: "Wanted | None") -> None:
+    def _ask(self, requests: list[Request], wanted: Wanted) -> None:
         new = {request.url: request for request in requests if self._is_new(request, wanted)}
         if not new or self.is_stopped:
             return
         unit = "files" if next(iter(new.values())).want.is_file else "pages"
         known = len(self._steps)
 
-        def keep(results: "list[PageResult]") -> None:
-            for result in results:
-                self._keep(result, wanted)
+        def keep(steps: list[Visit]) -> None:
+            for step in steps:
+                self._keep(step, wanted)
             self._progress(unit, len(self._steps) - known, len(new))
-
-        def take(request: Request, answer: Answer) -> None:
-            page = self._take(request, answer)
-            keep(_read_pages([page], wanted) if page else [])
 
         if self.server.is_offline and self._jobs > 1 and len(new) >= WORTH_A_POOL:
             batches = self._batches(list(new.values()))
-            for results in in_parallel(partial(_read_pages, wanted=wanted), batches, self._jobs):
-                keep(results)
+            for steps in in_parallel(partial(_steps, wanted=wanted), batches, self._jobs):
+                keep(steps)
         else:
-            self.server.get_each(new.values(), take)
+            self.server.get_each(new.values(), lambda *reply: keep(_steps([reply], wanted)))
 
-    def _is_new(self, request: Request, wanted: "Wanted | None") -> bool:
-        url = request.url
-        step = self._steps.get(url)
+    def _is_new(self, request: Request, wanted: Wanted) -> bool:
+        step = self._steps.get(request.url)
         if step is None:
             return True
         if step.unchecked:
             return request.may_be_private and step.is_guarded
-        if not (wanted and step.is_alive and step.page.is_document) or step.hops:
+        if step.hops or not (step.is_alive and step.page.is_document):
             return False
-        if url in wanted.in_full:
-            return url not in self.read_in_full
-        return wanted.fingerprints and url not in self._fingerprinted
+        if request.in_full:
+            return step.page.markup is None
+        return wanted.fingerprints and not step.page.is_fingerprinted
 
-    def _batches(self, requests: list[Request]) -> Iterator[list[tuple[Visit, Answer]]]:
+    def _batches(self, requests: list[Request]) -> Iterator[list[tuple[Request, Answer]]]:
         for start in range(0, len(requests), _BATCH):
-            taken = (self._take(r, self.server.get(r)) for r in requests[start : start + _BATCH])
-            yield list(filter(None, taken))
+            yield [(it, self.server.get(it)) for it in requests[start : start + _BATCH]]
 
-    def _take(self, request: Request, answer: Answer) -> tuple[Visit, Answer] | None:
-        """Keeps what the answer says, unless it is a page that has yet to be read."""
-        hops: tuple[Hop, ...] = ()
-        if answer.location and not answer.unchecked:
-            target = self.server.public_url(answer.location)
-            hops = (http_hop(target, answer.status, answer.place),)
-        visit = Visit(
-            url=request.url,
-            status=answer.status,
-            hops=hops,
-            content_type=answer.content_type,
-            unchecked=answer.unchecked,
-            place=answer.place,
-            is_doubtful=answer.is_doubtful,
-            is_private=answer.is_private,
-            file=answer.file,
-        )
-        if request.want.is_file:
-            visit = visit._replace(body=answer.body, page=Page(is_catch_all=answer.is_fallback))
-        elif request.want is Want.MEDIA:
-            visit = _as_medium(visit, answer)
-        elif visit.is_alive:
-            return visit, answer
-        self._steps[request.url] = visit
-        return None
-
-    def _keep(self, result: "PageResult", wanted: "Wanted | None") -> None:
-        visit = result.visit
-        if self.server.has_aliases:
-            public = self.server.public_url
-            canonicals = tuple(dict.fromkeys(map(public, visit.page.canonicals)))
-            visit = visit._replace(
-                page=visit.page._replace(canonicals=canonicals),
-                hops=tuple(hop._replace(target=public(hop.target)) for hop in visit.hops),
-            )
-        self._steps[visit.url] = visit
-        if not wanted:
-            return
-        if visit.url in wanted.in_full:
-            self.read_in_full[visit.url] = result
-        if visit.url in wanted.in_full or wanted.fingerprints:
-            self._fingerprinted.add(visit.url)
+    def _keep(self, step: Visit, wanted: Wanted) -> None:
+        """Remembers a step, with the URLs in it as they will be once the site is deployed."""
+        page, public = step.page, self.server.public_url
         if wanted.links:
-            self.links.update(dict.fromkeys(result.links))
+            self.links.update(dict.fromkeys(page.links))
+            page = page if page.markup else page._replace(links=())  # or they would fill memory
+        canonicals = tuple(dict.fromkeys(map(public, page.canonicals)))
+        if step.hops or page is not step.page or canonicals != page.canonicals:
+            hops = tuple(hop._replace(target=public(hop.target)) for hop in step.hops)
+            step = step._replace(hops=hops, page=page._replace(canonicals=canonicals))
+        self._steps[step.url] = step
+
+
+def _steps(replies: list[tuple[Request, Answer]], wanted: Wanted) -> list[Visit]:
+    return [_step(request, answer, wanted) for request, answer in replies]
+
+
+def _step(request: Request, answer: Answer, wanted: Wanted) -> Visit:
+    """What one answer says, as a visit of one hop at most. This may run in another process."""
+    location = None if answer.unchecked else answer.location
+    visit = Visit(
+        url=request.url,
+        status=answer.status,
+        hops=(http_hop(location, answer.status, answer.place),) if location else (),
+        content_type=answer.content_type,
+        unchecked=answer.unchecked,
+        place=answer.place,
+        is_doubtful=answer.is_doubtful,
+        is_private=answer.is_private,
+        file=answer.file,
+    )
+    if request.want.is_file:
+        return visit._replace(body=answer.body, page=Page(is_catch_all=answer.is_fallback))
+    if request.want is Want.MEDIA:
+        return _as_medium(visit, answer)
+    from sitemaplint.site.pages.reading import read_page
+
+    return read_page(visit, answer, wanted, in_full=request.in_full) if visit.is_alive else visit
 
 
 def _as_medium(visit: Visit, answer: Answer) -> Visit:
@@ -199,9 +177,3 @@ def _as_medium(visit: Visit, answer: Answer) -> Visit:
         content_type = ""
     page = Page(noindex=noindex, is_catch_all=answer.is_fallback, is_document=False)
     return visit._replace(content_type=content_type, page=page)
-
-
-def _read_pages(pages: list[tuple[Visit, Answer]], wanted: "Wanted | None") -> list["PageResult"]:
-    from sitemaplint.site.pages.reading import Wanted, read_page
-
-    return [read_page(visit, answer, wanted or Wanted()) for visit, answer in pages]

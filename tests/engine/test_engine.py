@@ -12,7 +12,7 @@ from sites import die
 from support import SITE, entry, index, invoke, urlset, write
 
 import sitemaplint
-from sitemaplint.engine import follow, pool
+from sitemaplint.engine import follow, lint
 from sitemaplint.engine.lint import lint_file
 from sitemaplint.read.source import Source
 from sitemaplint.rules.site import across_files
@@ -37,7 +37,7 @@ def site(tmp_path):
 def test_a_parallel_run_gives_the_same_report(site, method):
     script = (
         f"import multiprocessing as m, sys; m.set_start_method({method!r})\n"
-        "from sitemaplint.engine import pool; pool.WORTH_A_POOL = 0\n"
+        "from sitemaplint.engine import lint; lint.WORTH_A_POOL = 0\n"
         "used = lambda: print('concurrent.futures.process' in sys.modules, file=sys.stderr)\n"
         "import atexit; atexit.register(used)\n"
         "from sitemaplint.cli import main; main()"
@@ -64,8 +64,8 @@ def test_shared_urls_are_found_however_the_hashes_are_batched(tmp_path, monkeypa
 
 
 def test_a_dead_worker_is_a_clear_failure(site, monkeypatch):
-    monkeypatch.setattr(pool, "WORTH_A_POOL", 0)
-    monkeypatch.setattr(pool, "_lint_batch", die)
+    monkeypatch.setattr(lint, "WORTH_A_POOL", 0)
+    monkeypatch.setattr(lint, "_lint_batch", die)
     result = invoke("sitemap-0.xml", "sitemap-1.xml", "--jobs", "2")
     assert result.exit_code == 2
     assert "a worker process died" in result.stderr
@@ -97,8 +97,8 @@ def test_a_file_is_freed_without_the_garbage_collector(text):
     gc.disable()
     try:
         linted = lint_file(Source("sitemap", data=text.encode()), resolve({}), [weakref.ref])
-        assert linted.digest.entries
-        assert linted.digest.facts[weakref.ref]() is None
+        assert linted.file.entries
+        assert linted.file.fact(weakref.ref)() is None
     finally:
         gc.enable()
 

@@ -332,14 +332,14 @@ def test_a_sitemap_that_is_dead_keeps_its_rows_until_nothing_names_it(checked):
 @pytest.mark.parametrize("asked", ["/sitemap.xml", "/b.xml", POSTS[3]])
 @pytest.mark.parametrize("option", ["--resume", "--previous"])
 def test_ctrl_c_loses_no_earlier_row(checked, monkeypatch, option, asked):
-    take = Visitor._take
+    keep = Visitor._keep
 
-    def interrupted(visitor, request, reply):
-        if request.url.endswith(asked):
+    def interrupted(visitor, step, wanted):
+        if step.url.endswith(asked):
             raise KeyboardInterrupt
-        return take(visitor, request, reply)
+        keep(visitor, step, wanted)
 
-    monkeypatch.setattr(Visitor, "_take", interrupted)
+    monkeypatch.setattr(Visitor, "_keep", interrupted)
     result = saved(f"{checked.url}/sitemap.xml", "--check-urls", option, "urls.csv")
     assert (result.exit_code, sound(checked)) == (130, POSTS[4:])
 

@@ -22,14 +22,14 @@ def test_the_stylesheet_is_a_column_that_no_url_rule_reads():
         return list(sitemap.stylesheet)
 
     linted = lint_file(SOURCE, resolve({"now": NOW}), [stylesheets])
-    assert linted.digest.facts[stylesheets] == ["/s.xsl?a=1&b=2"]
+    assert linted.file.fact(stylesheets) == ["/s.xsl?a=1&b=2"]
     assert linted.findings == []
 
 
 def test_hits_come_back_in_file_order_with_their_indexes():
     rule = all_rules()["loc-fragment"]
     hits = [(rule, Hit("loc", 1, "second")), (rule, Hit(STYLESHEET, 0, "style"))]
-    placed = place_hits(SOURCE, resolve({"now": NOW}), hits, entries=2)
+    placed = place_hits(lint_file(SOURCE, resolve({"now": NOW})).file, hits)
     assert [(index, f.line, f.column, f.url) for index, f in placed] == [
         (1, 2, 40, None),
         (0, 5, 11, "https://acme.net/b"),
@@ -37,5 +37,7 @@ def test_hits_come_back_in_file_order_with_their_indexes():
 
 
 def test_hits_are_not_placed_in_a_file_that_has_changed():
+    file = lint_file(SOURCE, resolve({"now": NOW})).file
+    file.source = SOURCE._replace(data=urlset(entry("/a")).encode())
     with pytest.raises(SitemaplintError, match="changed while it was being checked"):
-        place_hits(SOURCE, resolve({"now": NOW}), [], entries=3)
+        place_hits(file, [])

@@ -9,22 +9,22 @@ from support import SITE
 
 from sitemaplint.model.visit import Visit
 from sitemaplint.site.pages.document import Document
-from sitemaplint.site.pages.reading import Wanted, read_page
-from sitemaplint.site.servers.server import Answer
+from sitemaplint.site.pages.reading import read_page
+from sitemaplint.site.servers.server import Answer, Wanted
 
 URL = f"{SITE}/tea/"
 TEXT = "<h1>Green tea</h1><p>Steep it for <a href='/time/'>two minutes</a> at eighty degrees.</p>"
 
 
-def read(html, content_type="text/html", **wanted):
+def read(html, content_type="text/html", in_full=False, **wanted):
     body = html.encode() if isinstance(html, str) else html
     answer = Answer(URL, status=200, content_type=content_type, body=body)
-    return read_page(Visit(URL, 200), answer, Wanted(**wanted))
+    return read_page(Visit(URL, 200), answer, Wanted(**wanted), in_full=in_full)
 
 
 def fingerprint(body, title="Tea"):
     html = f"<!doctype html><html><head><title>{title}</title></head><body>{body}</body></html>"
-    return read(html, fingerprints=True).visit.page.fingerprint
+    return read(html, fingerprints=True).page.fingerprint
 
 
 def json_ld(text):
@@ -92,7 +92,7 @@ def test_the_title_is_part_of_a_fingerprint_and_the_encoding_is_not():
     pages = [
         read(html.format(name).encode(name), fingerprints=True) for name in ("utf-8", "cp1252")
     ]
-    assert {result.visit.page.fingerprint for result in pages} == {fingerprint("Thé vert", "Thé")}
+    assert {result.page.fingerprint for result in pages} == {fingerprint("Thé vert", "Thé")}
 
 
 @pytest.mark.parametrize(
@@ -110,10 +110,10 @@ def test_a_page_with_no_text_of_its_own_has_no_fingerprint(body):
 
 
 def test_links_and_a_fingerprint_come_only_where_they_are_wanted():
-    plain, full = read(TEXT), read(TEXT, in_full=frozenset([URL]))
-    assert (plain.links, plain.visit.page.fingerprint, plain.markup) == ((), None, None)
+    plain, full = read(TEXT).page, read(TEXT, in_full=True).page
+    assert (plain.links, plain.fingerprint, plain.markup) == ((), None, None)
     assert (full.links, full.markup) == ((f"{SITE}/time/",), TEXT)
-    assert full.visit.page.fingerprint == fingerprint(TEXT, title="")
+    assert full.fingerprint == fingerprint(TEXT, title="")
 
 
 DATED = json_ld('{"@graph": [{"dateModified" : "2026-05-02T23:10:00-07:00"}]}')
@@ -134,7 +134,7 @@ DATED = json_ld('{"@graph": [{"dateModified" : "2026-05-02T23:10:00-07:00"}]}')
     ],
 )
 def test_a_page_gives_its_own_date(html):
-    assert read(html).visit.page.modified == date(2026, 5, 2)
+    assert read(html).page.modified == date(2026, 5, 2)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_a_page_gives_its_own_date(html):
     ids=range(10),
 )
 def test_a_page_gives_no_one_date(html):
-    assert read(html).visit.page.modified is None
+    assert read(html).page.modified is None
 
 
 PHP = "<br />\n<b>Fatal error</b>:  Uncaught Error: x\n#0 {main}\n  thrown in <b>a.php</b> on line <b>12</b><br />\n"  # noqa: E501
@@ -174,7 +174,7 @@ WORDPRESS = '<body id="error-page">\n\t<div class="wp-die-message"><p>Kritischer
     ],
 )
 def test_a_page_ends_in_a_fatal_error(ending, expected):
-    assert read(f"<title>Tea</title><div>{ending}").visit.page.has_fatal_error is expected
+    assert read(f"<title>Tea</title><div>{ending}").page.has_fatal_error is expected
 
 
 @pytest.mark.parametrize(
@@ -193,18 +193,18 @@ def test_a_page_ends_in_a_fatal_error(ending, expected):
     ids=range(9),
 )
 def test_feeds_and_fragments_are_no_documents(html, expected):
-    assert read(html).visit.page.is_document is expected
+    assert read(html).page.is_document is expected
 
 
 def test_a_download_is_no_document():
-    assert not read(PAGE, "application/pdf").visit.page.is_document
+    assert not read(PAGE, "application/pdf").page.is_document
 
 
 def test_the_title_of_an_svg_is_not_the_pages():
     icon = "<svg><symbol><title>Not found</title></symbol></svg>"
-    found = read(f"<!doctype html>{icon}<p>All about tea").visit.page
+    found = read(f"<!doctype html>{icon}<p>All about tea").page
     assert (found.title, found.says_not_found) == ("", False)
-    assert read(f"{icon}<title> Green\n tea </title>").visit.page.title == "Green tea"
+    assert read(f"{icon}<title> Green\n tea </title>").page.title == "Green tea"
 
 
 @pytest.mark.parametrize(
@@ -222,7 +222,7 @@ def test_the_title_of_an_svg_is_not_the_pages():
 def test_a_refresh_in_noscript_counts_if_a_script_leads_there_too(target, script, is_redirect):
     refresh = f'<noscript><meta http-equiv="refresh" content="0; url={target}"></noscript>'
     for html in (page(refresh), PAGE + refresh):
-        hops = read(f"{html}<script>{script}</script>").visit.hops
+        hops = read(f"{html}<script>{script}</script>").hops
         assert [hop.target.removesuffix("#top") for hop in hops] == [f"{SITE}/new/"] * is_redirect
 
 

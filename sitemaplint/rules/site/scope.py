@@ -105,7 +105,7 @@ def _out_of_scope(site: Site, file: SiteFile, what: str, holder: str) -> Iterato
         message, end, cause = f"{what} lies outside the {holder}'s folder", None, None
         if not is_own_origin:
             message, end = f"{what} {difference(origin, home)} the {holder}", len(origin.text)
-            if len(rows) > file.digest.entries / 2:
+            if len(rows) > file.entries / 2:
                 cause = wrong_origin(origin.key, home.key)
         for row in rows:
             meant = replacements(site).get(url := file.urls[row])

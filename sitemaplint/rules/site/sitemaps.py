@@ -40,7 +40,7 @@ def _missing(site: Site, kind: Kind, field: str) -> Iterator[SiteHit]:
     unnamed = _unnamed_sitemaps(site, kind)
     for file, row, child in _children(site, kind):
         if isinstance(child, DeadEnd) and not child.why:
-            name = file.digest.children[row].rpartition("/")[2]
+            name = file.named[row].rpartition("/")[2]
             right = folder_of(file.source.address or "") + name
             is_only_way = not any(isinstance(other, SiteFile) for other in file.children)
             if kind is Kind.ROBOTS and is_only_way and len(unnamed) == 1:
@@ -125,7 +125,7 @@ def index_child_unchecked(site: Site) -> Iterator[SiteHit]:
             else:
                 rows_by_reason.setdefault(end.reason, []).append(row)
         for reason, (row, *more) in rows_by_reason.items():
-            url = file.digest.children[row]
+            url = file.named[row]
             message = f"{url.removeprefix(origin_of(file.source.address or '').key)} {reason}"
             message += f"; the same goes for {counted(len(more), 'more sitemap')}" if more else ""
             yield file.hit(Hit(field, row, message, help=remedy, severity=Severity.NOTE, once=True))

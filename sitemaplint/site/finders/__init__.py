@@ -20,10 +20,8 @@ class NoSitemap(SitemaplintError):
     markup = ""
 
 
-class Finder(ABC):
-    def __init__(self, found: Discovery) -> None:
-        self.found = found
-        """What is known so far. The engine adds each file to it once that has been linted."""
+class Finder(Discovery, ABC):
+    """Is told of each file as it is linted, and ends as all that was found."""
 
     @abstractmethod
     def rounds(self) -> Iterator[list[Source]]:
@@ -34,7 +32,7 @@ class Finder(ABC):
         """What each sitemap that an index or robots.txt names leads to."""
 
     def has_sitemap(self) -> bool:
-        return any(not file.source.is_robots for file in self.found.files)
+        return any(not file.source.is_robots for file in self.files)
 
 
 def indexes_first(sources: list[Source]) -> list[list[Source]]:
@@ -52,7 +50,7 @@ def indexes_first(sources: list[Source]) -> list[list[Source]]:
 def child_urls(parent: SiteFile) -> list[str]:
     """The sitemaps that a file names. A bare path has its finding, but is followed too."""
     origin = origin_of(parent.source.address or "").key
-    return [origin + url if re.match("/[^/]", url) else url for url in parent.digest.children]
+    return [origin + url if re.match("/[^/]", url) else url for url in parent.named]
 
 
 def lineage(parent: SiteFile, address: str | None) -> tuple[str, ...]:

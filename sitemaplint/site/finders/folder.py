@@ -9,11 +9,10 @@ from sitemaplint.model.visit import Unchecked, Visit, Why
 from sitemaplint.read.source import Source
 from sitemaplint.site import project
 from sitemaplint.site.address import address_of, file_at
-from sitemaplint.site.discovery import ROBOTS, Discovery
+from sitemaplint.site.discovery import ROBOTS
 from sitemaplint.site.finders import indexes_first
 from sitemaplint.site.finders.server import ServerFinder
 from sitemaplint.site.hosts.hosting import Hosting
-from sitemaplint.site.robots import RobotsFiles
 from sitemaplint.site.servers.folder import Folder
 from sitemaplint.site.servers.server import Want
 from sitemaplint.site.survey import USUAL_NAMES, Survey, kind_of, sitemap_names, survey
@@ -32,7 +31,7 @@ class FolderFinder(ServerFinder):
         self, root: str, *, base_url: str | None, host: str | None, other_targets: Collection[str]
     ) -> None:
         """`other_targets` holds the real paths of the run's other files and folders."""
-        super().__init__(Discovery(root, files=[], orphans=[], robots=RobotsFiles(None)))
+        super().__init__(root)
         self._tree = tree = Tree(root)
         self._given, self._other_targets = base_url, other_targets
         # A feed is a sitemap only where robots.txt or an index names it.
@@ -47,15 +46,11 @@ class FolderFinder(ServerFinder):
         folder = Folder(tree, Hosting(tree, host, origin.host), address.base, address.aliases)
         if project.is_static_input(tree):
             folder.lacks = dict.fromkeys(Want, _NOT_BUILT)
-        self.found = self.found._replace(
-            address=address,
-            server=folder,
-            folder=folder,
-            file_visitor=Visitor(folder),
-            assumption=_assumption(root, folder, is_inferred=address.is_inferred),
-        )
+        self.server = self.folder = folder
+        self.address, self.file_visitor = address, Visitor(folder)
+        self.assumption = _assumption(root, folder, is_inferred=address.is_inferred)
         if ROBOTS in self._names and path == "/":  # crawlers look for it nowhere else
-            self.found.robots.add(origin.key, self._source_of(ROBOTS))
+            self.robots.add(origin.key, self._source_of(ROBOTS))
 
     def _survey(self) -> Survey:
         """A sample from the sitemaps that a crawler is led to, since others may be left over."""
@@ -73,8 +68,8 @@ class FolderFinder(ServerFinder):
         return found if found.pages else survey(opened(self._names), open_urls)
 
     def _source_of(self, name: str) -> Source:
-        folder = self.found.folder
-        visit = Visit(folder.url_of(name) if folder else "", file=self._tree.on_disk(name))
+        url = self.folder.url_of(name) if self.folder else ""
+        visit = Visit(url, file=self._tree.on_disk(name))
         return self.source(visit)._replace(is_robots=name == ROBOTS)
 
     def source(self, visit: Visit) -> Source:
@@ -113,9 +108,9 @@ class FolderFinder(ServerFinder):
 
     def _leads_to_pages(self) -> bool:
         """Whether the files so far list pages, and every child of an index was found among them."""
-        indexes = (file for file in self.found.files if file.kind is Kind.INDEX)
+        indexes = (file for file in self.files if file.kind is Kind.INDEX)
         is_cut_off = any(index.is_partial or None in index.children for index in indexes)
-        return any(file.lists_pages for file in self.found.files) and not is_cut_off
+        return any(file.lists_pages for file in self.files) and not is_cut_off
 
 
 def _is_tried(name: str) -> bool:

@@ -12,10 +12,9 @@ from sitemaplint.model.visit import Why
 from sitemaplint.paths import forward_slashes
 from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
-from sitemaplint.site.discovery import ROBOTS, Address, Discovery
+from sitemaplint.site.discovery import ROBOTS, Address
 from sitemaplint.site.files import DeadEnd, SiteFile
 from sitemaplint.site.finders import Child, Finder, child_urls, indexes_first, lineage
-from sitemaplint.site.robots import RobotsFiles
 from sitemaplint.urls.identity import folder_of, shared_folder, url_path
 from sitemaplint.urls.origin import origin_of, split_url, tail_of
 
@@ -29,10 +28,9 @@ _ROBOTS_LINE = r"(?im)^\ufeff?(?:user-agent|sitemap) ?:"
 class LooseFinder(Finder):
     def __init__(self, sources: list[Source], base_url: str | None, live: "Visitor | None") -> None:
         """With `live`, robots.txt is the live site's."""
-        self._sources, self._base_url = sources, base_url
-        address = Address(base_url) if base_url else None
-        found = Discovery(sources[0].name, [], [], RobotsFiles(live), address, file_visitor=live)
-        super().__init__(found)
+        super().__init__(sources[0].name)
+        self._sources, self._base_url, self.file_visitor = sources, base_url, live
+        self.address = Address(base_url) if base_url else None
 
     def rounds(self) -> Iterator[list[Source]]:
         yield from indexes_first(list(map(self._named, self._sources)))
@@ -56,7 +54,7 @@ class LooseFinder(Finder):
         base = source.address and folder_of(source.address)
         base = base or (source.path and _inferred_base(tree, urls))
         if base and source.is_robots:
-            self.found.robots.add(origin_of(base).key, source)
+            self.robots.add(origin_of(base).key, source)
         elif base:
             self._add_robots_above(source, base)
         indexes = lineage(parent, source.address or (base and base + url_path(name)))
@@ -87,7 +85,7 @@ class LooseFinder(Finder):
         if source.path and prefix != "/" and _ends_with(folder, prefix):
             path = os.path.abspath(os.path.join(folder, "../" * (prefix.count("/") - 1), ROBOTS))
             if os.access(path, os.R_OK) and os.path.isfile(path):
-                self.found.robots.add(origin.key, Source(forward_slashes(path), path))
+                self.robots.add(origin.key, Source(forward_slashes(path), path))
 
 
 def _is_robots(source: Source, name: str) -> bool:

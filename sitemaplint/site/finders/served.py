@@ -6,12 +6,11 @@ from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.visit import Visit
 from sitemaplint.read.source import Source
 from sitemaplint.site.bases import is_same_site, tail_below
-from sitemaplint.site.discovery import Address, Discovery
+from sitemaplint.site.discovery import Address
 from sitemaplint.site.files import page_lists
 from sitemaplint.site.finders import NoSitemap
 from sitemaplint.site.finders.scout import ROBOTS_PATH, Scout
 from sitemaplint.site.finders.server import ServerFinder, has_file, has_sitemap, outcome_of
-from sitemaplint.site.robots import RobotsFiles
 from sitemaplint.site.servers.server import Request, Server, Want
 from sitemaplint.site.survey import main_origin
 from sitemaplint.site.visitor import Progress, Visitor
@@ -22,59 +21,48 @@ from sitemaplint.urls.origin import origin_of, tail_of
 class ServedFinder(ServerFinder):
     def __init__(self, url: str, live: Server, *, base_url: str | None, progress: Progress) -> None:
         self._scout = scout = Scout(url, live, base_url, progress)
-        preview = scout.preview()
-        server = preview or live
+        super().__init__(scout.target)
+        self.preview = preview = scout.preview()
+        self.server = server = preview or live
+        self.file_visitor = self._visitor = Visitor(server, progress)
         self._file = scout.file and server.public_url(scout.file)
         self._home = (preview and base_url) or server.public_url(scout.home)
-        self._origin = origin = origin_of(self._home).key
-        self._visitor = Visitor(server, progress)
-        assumption = None
+        self._origin = home = origin_of(self._home).key
+        self.address = Address(self._home, is_inferred=not base_url)
+        self.is_private = scout.is_private
+        self.is_address = self._file in (None, home + ROBOTS_PATH)
         if preview:
-            assumption = f"{preview.own} answers as a preview of {preview.base}"
-        elif not base_url and is_local(origin_of(origin).host):
-            assumption = f"the sitemap will list the public address, not {origin}, once deployed"
-        found = Discovery(
-            name=scout.target,
-            files=[],
-            orphans=[],
-            robots=RobotsFiles(self._visitor),
-            address=Address(self._home, is_inferred=not base_url),
-            server=server,
-            preview=preview,
-            file_visitor=self._visitor,
-            is_private=scout.is_private,
-            is_address=self._file in (None, origin + ROBOTS_PATH),
-            assumption=assumption,
-        )
-        super().__init__(found)
+            self.assumption = f"{preview.own} answers as a preview of {preview.base}"
+        elif not base_url and is_local(origin_of(home).host):
+            self.assumption = f"the sitemap will list the public address, not {home}, once deployed"
 
     def rounds(self) -> Iterator[list[Source]]:
         if self._file:
             yield [self._target(self._file)._replace(is_target=True)]
         else:
             yield from self._search()
-        if not self.found.preview and not self.found.is_private:
-            self.found = self.found._replace(foreign_origin=self._foreign_origin())
+        if not self.preview and not self.is_private:
+            self.foreign_origin = self._foreign_origin()
 
     def _get(self, url: str) -> Visit:
-        may_follow = bool if self.found.preview else self._scout.may_follow
+        may_follow = bool if self.preview else self._scout.may_follow
         return self._visitor.visit_one(Request(url, Want.SITEMAP, may_be_private=True), may_follow)
 
     def _robots(self) -> tuple[Visit, Source]:
-        robots = self.found.robots.of(self._origin, may_be_private=True)
+        robots = self.robots.of(self._origin, may_be_private=True)
         visit = self._visitor.known(robots.name)
         source = self.source(visit)._replace(data=robots.data, is_robots=True)
         return visit, source._replace(trusted_origin=self._trusted(visit.url))
 
     def _target(self, url: str) -> Source:
-        if self.found.is_address:
+        if self.is_address:
             visit, source = self._robots()
         else:
             source = self.source(visit := self._get(url))
         if has_file(visit):
             return source
-        problem = f"cannot read {self.found.name}: it {outcome_of(visit)}"
-        if visit.is_dead and not self.found.is_address and (other := self._scout.other_sitemap()):
+        problem = f"cannot read {self.name}: it {outcome_of(visit)}"
+        if visit.is_dead and not self.is_address and (other := self._scout.other_sitemap()):
             problem += f"; there is a sitemap at {other}"
         raise SitemaplintError(problem)
 
@@ -93,7 +81,7 @@ class ServedFinder(ServerFinder):
                 problem = f"the site seems to be down; its home page answers HTTP {home.status}"
                 if home.unchecked and not home.status:
                     problem = home.unchecked.reason
-                raise SitemaplintError(f"cannot read {self.found.name}: {problem}")
+                raise SitemaplintError(f"cannot read {self.name}: {problem}")
         raise self._no_sitemap(tried)
 
     def _home_page(self) -> Visit:
@@ -115,12 +103,12 @@ class ServedFinder(ServerFinder):
             facts += ["the home page is noindex"] if page.noindex else []
         elif self._scout.may_follow(home.final_url):
             facts.append(f"the home page {outcome_of(home)}")
-        error = NoSitemap(f"found no sitemap at {self.found.name}: {'; '.join(facts)}")
+        error = NoSitemap(f"found no sitemap at {self.name}: {'; '.join(facts)}")
         error.markup = home.body.decode(errors="replace")
         return error
 
     def source(self, visit: Visit) -> Source:
-        preview = self.found.preview
+        preview = self.preview
         tail = preview and tail_below(visit.url, preview.base)
         return Source(
             name=visit.url,
@@ -136,20 +124,20 @@ class ServedFinder(ServerFinder):
 
     def _trusted(self, url: str) -> str:
         """A preview's public address is vouched for only by `--base-url`, not by its own files."""
-        preview, address = self.found.preview, self.found.address
+        preview, address = self.preview, self.address
         return preview.own if preview and address and address.is_inferred else url
 
     def _foreign_origin(self) -> str | None:
         """The site that the sitemaps list, if they list nothing of the one that was named."""
-        urls = [url for file in page_lists(self.found.files) for url in file.urls]
-        redirects = (file.source.redirected_to for file in self.found.files)
+        urls = [url for file in page_lists(self.files) for url in file.urls]
+        redirects = (file.source.redirected_to for file in self.files)
         own = {origin_of(url) for url in (self._origin, *redirects) if url}
         if any(is_same_site(origin_of(url), origin) for url in urls for origin in own):
             return None
         other = origin_of(main_origin(urls) or "")
-        if not other.key or all(file.source.is_foreign_local(other) for file in self.found.files):
+        if not other.key or all(file.source.is_foreign_local(other) for file in self.files):
             return None  # that has a finding of its own
-        robots = self.found.robots.of(other.key, may_be_private=False)
+        robots = self.robots.of(other.key, may_be_private=False)
         if any(url.startswith(f"{self._origin}/") for url in robots.sitemaps):
             return None
         home = self._get(f"{self._origin}/")

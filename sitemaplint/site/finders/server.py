@@ -19,11 +19,10 @@ class ServerFinder(Finder):
     def source(self, visit: Visit) -> Source: ...
 
     def follow(self, parent: SiteFile) -> list[Child]:
-        urls, visitor = child_urls(parent), self.found.file_visitor
-        assert visitor
-        address = self.found.address
+        assert self.file_visitor
+        urls, address = child_urls(parent), self.address
         may_be_private = not parent.source.is_public
-        visits = visitor.visit(
+        visits = self.file_visitor.visit(
             Request(url, Want.SITEMAP, may_be_private)
             for url in urls
             if not origin_of(url).fault or (address and address.takes_by_path(origin_of(url)))
@@ -36,7 +35,7 @@ class ServerFinder(Finder):
             return self.source(visit)._replace(indexes=indexes)
         if visit.unchecked:
             return DeadEnd(outcome_of(visit), visit.unchecked.why)
-        if (folder := self.found.folder) and not visit.is_endless:
+        if (folder := self.folder) and not visit.is_endless:
             rule = visit.hops[0].place if visit.hops else visit.place
             if rule and folder.file_of(visit.url):
                 return DeadEnd(f"is hidden by the rule in {rule}")

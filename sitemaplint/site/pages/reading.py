@@ -1,60 +1,29 @@
 """Turns one answer into a visit of at most one hop. This may run in another process."""
 
 import os
-from collections.abc import Callable
-from typing import Any, NamedTuple
 
 from sitemaplint.model.limits import MAX_PAGE_BYTES
 from sitemaplint.model.visit import Page, Unchecked, Visit, Why
 from sitemaplint.site.files import gathered
 from sitemaplint.site.pages import changes, content, directives
 from sitemaplint.site.pages.document import Document
-from sitemaplint.site.servers.server import TEMPLATE, Answer
+from sitemaplint.site.servers.server import TEMPLATE, Answer, Wanted
 from sitemaplint.urls.identity import request_key
 
 _SMALL_BODY = 1500  # a longer one is not empty, so it is not worth parsing
 _MARKUP_KEPT = 2**15
 
 
-class Likeness(NamedTuple):
-    """Equal for two answers that are the same page, whatever URL and tokens they repeat."""
-
-    title: str
-    text: str
-    canonical: str | None
-
-
-class Wanted(NamedTuple):
-    """What is to be taken from each page, beyond what every run needs."""
-
-    facts: tuple[Callable[[Document], Any], ...] = ()
-    links: bool = False
-    fingerprints: bool = False
-    dates: bool = True
-    in_full: frozenset[str] = frozenset()
-    """The URLs that are parsed whatever their size, and always give links and a fingerprint."""
-    made_up: tuple[Likeness, ...] = ()
-    """What made-up URLs were answered with."""
-
-
-class PageResult(NamedTuple):
-    visit: Visit
-    links: tuple[str, ...] = ()
-    likeness: Likeness | None = None
-    markup: str | None = None
-    """The start of a page that was read in full."""
-
-
-def read_page(visit: Visit, answer: Answer, wanted: Wanted) -> PageResult:
+def read_page(visit: Visit, answer: Answer, wanted: Wanted, *, in_full: bool = False) -> Visit:
     """Adds to a successful visit what the headers and the HTML say."""
     is_html = "html" in (answer.content_type or "html")
     try:
         document = Document(answer, _body(answer) if is_html else b"")
     except OSError as error:
         reason = f"its file cannot be read ({error.strerror})"
-        return PageResult(visit._replace(unchecked=Unchecked(Why.REFUSED, reason)))
+        return visit._replace(unchecked=Unchecked(Why.REFUSED, reason))
     if answer.file and document.body.startswith((b"---\n", b"---\r")):
-        return PageResult(visit._replace(unchecked=TEMPLATE))
+        return visit._replace(unchecked=TEMPLATE)
     digest = directives.next_js_digest(document)
     links = (header for header in answer.headers if header.name == "link")
     page = Page(
@@ -69,32 +38,31 @@ def read_page(visit: Visit, answer: Answer, wanted: Wanted) -> PageResult:
         title=document.title,
         modified=changes.modified_day(document) if wanted.dates else None,
         facts=gathered(wanted.facts, document) if wanted.facts else None,
+        is_fingerprinted=in_full or wanted.fingerprints,
     )
     if hop := directives.redirect_of(document, answer.status, digest):
-        return PageResult(visit._replace(hops=(hop._replace(page=page),)))
-    if not is_html:
-        return PageResult(visit._replace(page=page))
-    return _read_body(visit, page, document, wanted)
+        return visit._replace(hops=(hop._replace(page=page),))
+    return visit._replace(page=_with_body(page, document, wanted, in_full) if is_html else page)
 
 
-def _read_body(visit: Visit, page: Page, document: Document, wanted: Wanted) -> PageResult:
+def _with_body(page: Page, document: Document, wanted: Wanted, in_full: bool) -> Page:
     """The body is parsed only where something is wanted of it, or where it may be no real page."""
-    in_full, likeness = visit.url in wanted.in_full, None
     is_small = len(document.body) - document.body_start <= _SMALL_BODY
-    is_compared = in_full or any(document.title == other.title for other in wanted.made_up)
-    if is_small or is_compared or page.is_catch_all:
+    made_up = [other.likeness for other in wanted.made_up if other.title == page.title]
+    if is_small or in_full or made_up or page.is_catch_all:
         page, text = content.with_content(page, document)
-        if is_small and content.says_not_found(document.url, text):
-            page = page._replace(says_not_found=True)
-        if is_compared:
-            others = (u for u in page.canonicals if request_key(u) != request_key(document.url))
-            likeness = Likeness(document.title, text, canonical=next(others, None))
-            page = page._replace(is_catch_all=page.is_catch_all or likeness in wanted.made_up)
-    if (in_full or wanted.fingerprints) and not page.is_shell:
+        others = (url for url in page.canonicals if request_key(url) != request_key(document.url))
+        likeness = (text, next(others, None)) if in_full or made_up else None
+        says_not_found = is_small and content.says_not_found(document.url, text)
+        page = page._replace(
+            says_not_found=page.says_not_found or says_not_found,
+            is_catch_all=page.is_catch_all or likeness in made_up,
+            likeness=likeness if in_full else None,
+            markup=document.body[:_MARKUP_KEPT].decode(errors="replace") if in_full else None,
+        )
+    if page.is_fingerprinted and not page.is_shell:
         page = page._replace(fingerprint=_fingerprint(document))
-    links = _links(document) if in_full or wanted.links else ()
-    markup = document.body[:_MARKUP_KEPT].decode(errors="replace") if in_full else None
-    return PageResult(visit._replace(page=page), links, likeness, markup)
+    return page._replace(links=_links(document)) if in_full or wanted.links else page
 
 
 def _body(answer: Answer) -> bytes:

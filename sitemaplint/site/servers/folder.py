@@ -25,7 +25,6 @@ class Folder(Server):
         origin, self._base_path = split_url(base)
         self._origin = origin.key
         self.aliases = aliases
-        self.has_aliases = bool(aliases)
         self.lacks: dict[Want, Unchecked] = {}
         """What is not missing if it is not here, since the folder is only a part of the site."""
 

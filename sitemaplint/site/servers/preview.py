@@ -14,8 +14,6 @@ _SENT_AWAY = Unchecked(
 
 
 class Preview(Server):
-    has_aliases = True
-
     def __init__(self, live: Server, own: str, bases: Sequence[str]) -> None:
         """What lies below one of the `bases` is asked for below `own`. The first is the site's."""
         self._live, self.own, self.base, self.bases = live, own, bases[0], tuple(bases)

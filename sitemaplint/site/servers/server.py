@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sitemaplint.model.findings import Place
-from sitemaplint.model.visit import Header, Unchecked, Why
+from sitemaplint.model.visit import Header, Page, Unchecked, Why
 
 MADE_UP_NAME = "sitemaplint-made-this-up"
 TEMPLATE = Unchecked(Why.DYNAMIC, "its file has front matter, so it has yet to be built")
@@ -33,6 +33,19 @@ class Request(NamedTuple):
     want: Want
     may_be_private: bool = False
     """Whoever named the URL may lead us into the user's own network."""
+    in_full: bool = False
+    """The page is parsed whatever its size, and gives its links and its fingerprint."""
+
+
+class Wanted(NamedTuple):
+    """What is to be taken from each page, beyond what every run needs."""
+
+    facts: tuple[Callable[[Any], Any], ...] = ()
+    links: bool = False
+    fingerprints: bool = False
+    dates: bool = True
+    made_up: tuple[Page, ...] = ()
+    """What made-up URLs were answered with."""
 
 
 class Answer(NamedTuple):
@@ -63,8 +76,6 @@ Take = Callable[[Request, Answer], None]
 
 class Server(ABC):
     is_offline = False
-    has_aliases = False
-    """It answers under more than one address, so `public_url` has work to do."""
 
     @property
     def given_up(self) -> Mapping[str, str]:

@@ -55,58 +55,50 @@ def address_of(tree: Tree, found: Survey, given: str | None, *, heeds_cname: boo
     witnesses += _pages(tree, origin, path or "/", paths)
     if path is None:  # an app's routes have no files, so they fit any path that they share
         path = next((w.path for w in witnesses if _is_shared(w.path, paths)), "/")
-    witnesses = witnesses or _folder_name(tree, path)
+    name = os.path.basename(os.path.abspath(tree.root))
+    if not witnesses and name in _BUILD_FOLDERS and path.endswith(f"/{name}/"):
+        witnesses.append(Witness("the build folder's name", None, path.removesuffix(f"{name}/")))
     if "/" in paths and not {path, path[:-1], f"{path}index.html"} & set(paths):
         witnesses.append(Witness("its own home page", None, "/"))
     if heeds_cname:
         witnesses += _cname(tree, origin)
-    listed, dispute = start + path, _dispute(origin, path, witnesses)
-    if dispute and dispute.margin < 0:  # canonicals that are outvoted are the pages' fault
-        outvoted = [w for w in dispute.witnesses if w.name == _CANONICALS]
-        dispute = _dispute(origin, path, [w for w in witnesses if w not in outvoted])
+    dispute = _dispute(origin + path, witnesses)
     base = dispute.rival if dispute and dispute.margin > 0 else origin + path
     # URLs that are not absolute have a finding each, and make no claim to be disputed.
-    return Address(
-        base, is_inferred=True, listed=listed, dispute=dispute if "://" in start else None
-    )
+    dispute = dispute if "://" in start else None
+    return Address(base, is_inferred=True, listed=start + path, dispute=dispute)
 
 
 def _given(tree: Tree, robots: str, base: str, listed: str) -> Address:
     """The user's word stands. The scope and page rules report sitemaps that differ from it."""
     for witness in _robots(tree, robots, base):
-        rival = (witness.origin or origin_of(base).key) + witness.path
-        if request_key(listed) == request_key(base) != request_key(rival):
-            return Address(base, listed=listed, dispute=Dispute(rival, [witness], margin=-1))
+        if request_key(listed) == request_key(base) and not _agrees(witness, base):
+            dispute = Dispute(_address_by(witness, base), [witness], margin=-1)
+            return Address(base, listed=listed, dispute=dispute)
     return Address(base, listed=listed)
 
 
-def _dispute(origin: str, path: str, witnesses: list[Witness]) -> Dispute | None:
-    """The origin and the path are voted on separately."""
-    origins = [(w, w.origin) for w in witnesses if w.origin]
-    paths = [(w, path if normalised(w.path) == normalised(path) else w.path) for w in witnesses]
-    # A local or placeholder host is wrong, however many files repeat it.
-    votes = [_vote(origin, origins, is_plausible=is_public(origin)), _vote(path, paths)]
-    margin = max((vote.margin for vote in votes if vote), default=None)
-    if margin is None:
-        return None
-    if margin > 0:  # a doubt that was outvoted is dropped, so that one address is advised
-        votes = [vote if vote and vote.margin >= 0 else None for vote in votes]
-    on_origin, on_path = votes
-    rival = (on_origin.rival if on_origin else origin) + (on_path.rival if on_path else path)
-    dissenters = dict.fromkeys(witness for vote in votes if vote for witness in vote.witnesses)
-    return Dispute(rival, list(dissenters), margin)
+def _dispute(listed: str, witnesses: list[Witness]) -> Dispute | None:
+    """Finds the other address that does best against the sitemaps', which have one vote."""
+    disputes = []
+    for rival in (_address_by(it, listed) for it in witnesses if not _agrees(it, listed)):
+        dissenters = [it for it in witnesses if _agrees(it, rival) and not _agrees(it, listed)]
+        support = 1 + sum(_agrees(it, listed) and not _agrees(it, rival) for it in witnesses)
+        if is_public(rival) and not is_public(listed):
+            support = 0  # a local or placeholder host is wrong, however many files repeat it
+        # Canonicals that are outvoted are the pages' own fault.
+        if len(dissenters) >= support or any(it.name != _CANONICALS for it in dissenters):
+            disputes.append(Dispute(rival, dissenters, margin=len(dissenters) - support))
+    return max(disputes, key=lambda dispute: dispute.margin, default=None)
 
 
-def _vote(
-    listed: str, said: list[tuple[Witness, str]], *, is_plausible: bool = True
-) -> Dispute | None:
-    counts = Counter(value for _, value in said)
-    support = 1 + counts.pop(listed, 0)
-    if not counts:
-        return None
-    [(rival, count)] = counts.most_common(1)
-    dissenters = [witness for witness, value in said if value == rival]
-    return Dispute(rival, dissenters, count - support if is_plausible else count)
+def _address_by(witness: Witness, address: str) -> str:
+    """A witness that names no origin takes that of the address."""
+    return (witness.origin or origin_of(address).key) + witness.path
+
+
+def _agrees(witness: Witness, address: str) -> bool:
+    return normalised(_address_by(witness, address)) == normalised(address)
 
 
 def _splits(path: str) -> Iterator[tuple[str, str]]:
@@ -167,14 +159,6 @@ def _cname(tree: Tree, listed_origin: str) -> Iterator[Witness]:
     named = origin_of(f"{listed.scheme or 'https'}://{host}")
     if is_public(named.key):
         yield Witness("CNAME", listed.key if named.host == listed.host else named.key, "/")
-
-
-def _folder_name(tree: Tree, path: str) -> list[Witness]:
-    """A sitemap that was made from the files' paths has the build folder's name in each URL."""
-    parent, _, last = path[:-1].rpartition("/")
-    if last not in _BUILD_FOLDERS or last != os.path.basename(os.path.abspath(tree.root)):
-        return []
-    return [Witness("the build folder's name", None, f"{parent}/")]
 
 
 def _pages(tree: Tree, origin: str, base: str, paths: list[str]) -> Iterator[Witness]:

@@ -8,13 +8,7 @@ from typing import NamedTuple
 from sitemaplint.model.findings import Obstacle
 from sitemaplint.model.visit import Why
 from sitemaplint.site.bases import is_same_site, tail_below
-from sitemaplint.site.diagnosis import (
-    Diagnosis,
-    Redirect,
-    is_respelling,
-    is_unreachable,
-    spelling_key,
-)
+from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling, spelling_key
 from sitemaplint.site.site import Site, once_per_site
 from sitemaplint.site.tour import drawn
 from sitemaplint.site.unlisted import is_listed, own_links, unlisted_files
@@ -107,12 +101,7 @@ def replacements(site: Site) -> dict[str, Replacement]:
 def provable(site: Site, urls: Iterable[str]) -> dict[str, str]:
     """Returns the spelling to list for each of the URLs whose page can be listed and indexed."""
     folder, home = site.tour.folder, origin_of(site.home)
-    served_from = {origin_of(file.source.redirected_to or "").key for file in site.files} - {""}
-    own = [
-        url
-        for url in urls
-        if is_same_site(origin := origin_of(url), home) or origin.key in served_from
-    ]
+    own = [url for url in urls if is_same_site(origin_of(url), home)]
     spellings = {url: _indexed_spelling(each) for url, each in site.diagnose(own).items()}
     others = site.diagnose(it for url, it in spellings.items() if it and it != url)
     return {
@@ -132,14 +121,12 @@ def _indexed_spelling(diagnosis: Diagnosis) -> str | None:
 
 @once_per_site
 def canonical_targets(site: Site) -> dict[str, Diagnosis]:
-    """Diagnoses the canonicals of listed pages. Another site is not asked if it has most."""
-    named = [
-        (each.canonical, origin_of(each.canonical).key == origin_of(each.visit.final_url).key)
+    """Diagnoses the canonicals of listed pages. Another origin is not asked."""
+    return site.diagnose(
+        each.canonical
         for each in site.diagnoses.values()
-        if each.canonical and not is_unreachable(each.canonical, each.visit.url)
-    ]
-    asks_others = not site.is_most(sum(not is_own for _, is_own in named))
-    return site.diagnose(url for url, is_own in named if is_own or asks_others)
+        if each.canonical and origin_of(each.canonical).key == origin_of(each.visit.final_url).key
+    )
 
 
 def differs_in_query(found: Diagnosis) -> bool:

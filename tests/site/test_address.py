@@ -69,6 +69,12 @@ def test_a_doubt_that_is_outvoted_leaves_the_pages_indexable():
     assert [record.indexable for record in records] == [True] * 3
 
 
+def test_the_pages_assets_outvote_a_robots_txt_on_another_host_and_path():
+    report = lint(_site(robots="https://acme.github.io/shop", assets="/"))
+    assert brief(report) == ["address-mismatch warning"]
+    assert [record.indexable for record in report.records] == [True] * 3
+
+
 def test_in_a_tie_a_few_redirects_are_not_most_of_the_site():
     sound, old = [f"/{n}/" for n in range(4)], [f"/old/{n}/" for n in range(3)]
     files = {

@@ -11,6 +11,7 @@ from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.site.bases import is_public
 from sitemaplint.site.discovery import ROBOTS, Address, Dispute
 from sitemaplint.site.files import SiteFile, SiteHit, without_twins
+from sitemaplint.site.replacements import provable
 from sitemaplint.site.site import Site
 from sitemaplint.urls.hosts import is_local, is_placeholder
 from sitemaplint.urls.origin import Origin, origin_of
@@ -99,27 +100,15 @@ def _each_url(site: Site, address: Address, cause: Cause) -> Iterator[SiteHit]:
     is_certain = cause.topic is Topic.BASE_PATH or not is_public(address.listed)
     severity = Severity.ERROR if is_certain else None
     message = f"URL is under {address.listed}, but the site is at {address.base}"
-    proven = _proven_urls(site)
+    meant = sorted(set(map(site.public_url, site.diagnoses)) - site.diagnoses.keys())
+    proven = provable(site, meant) if meant else {}
     for file in site.page_lists + without_twins(site.indexes):
         obstacle = Obstacle.INVALID if file.lists_pages else None
         for row, url in enumerate(file.urls):
             if (right := site.public_url(url)) != url:
-                suggest = right if right in proven else None
-                proven.discard(right)  # two entries must not become one URL
-                hit = Hit("loc", row, message, suggest=suggest, severity=severity)
+                # Each is suggested once, since two entries must not become one URL.
+                hit = Hit("loc", row, message, suggest=proven.pop(right, None), severity=severity)
                 yield SiteHit(file, hit, cause, obstacle=obstacle)
-
-
-def _proven_urls(site: Site) -> set[str]:
-    """The indexable pages and the sitemaps at the right address, less those listed there."""
-    proven: set[str] = set()
-    if meant := sorted(set(map(site.public_url, site.diagnoses)) - site.diagnoses.keys()):
-        proven.update(url for url, found in site.diagnose(meant).items() if found.is_indexable)
-    for index in site.indexes:
-        children = zip(index.urls, index.children, strict=False)
-        read = {site.public_url(url) for url, child in children if isinstance(child, SiteFile)}
-        proven |= read.difference(index.urls)
-    return proven
 
 
 @site_rule("address-placeholder", Severity.ERROR, Need.SERVER, topic=Topic.SITE_URL)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sitemaplint.model.findings import Hit, Severity
 from sitemaplint.read.sitemap import HREFLANG, HREFLANG_HREF, Sitemap
-from sitemaplint.rules.hreflang import doubled_locales
 from sitemaplint.rules.site.causes import shared_faults, wrong_paths
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.listed import loc_rows, real_pages
@@ -27,8 +26,6 @@ class Links(NamedTuple):
     codes: Sequence[str]
     urls: Sequence[str]
     loc_rows: Sequence[int]
-    doubled: frozenset[int]
-    """The rows whose doubled locale has a finding of its own."""
 
 
 def alternate_links(sitemap: Sitemap) -> Links:
@@ -37,8 +34,7 @@ def alternate_links(sitemap: Sitemap) -> Links:
     codes = [copies.setdefault(code, code.lower()) for code in sitemap.column(HREFLANG)]
     copies = {}
     urls = [copies.setdefault(url, url) for url in sitemap.column(HREFLANG_HREF)]
-    doubled = frozenset(doubled_locales(sitemap))
-    return Links(codes=codes, urls=urls, loc_rows=loc_rows(sitemap, HREFLANG_HREF), doubled=doubled)
+    return Links(codes=codes, urls=urls, loc_rows=loc_rows(sitemap, HREFLANG_HREF))
 
 
 def _other_versions(site: Site, file: SiteFile) -> Iterator[tuple[int, str]]:
@@ -46,7 +42,7 @@ def _other_versions(site: Site, file: SiteFile) -> Iterator[tuple[int, str]]:
     links, locs, visited = file.fact(alternate_links), file.urls, site.tour.visits
     for row, (url, loc_row) in enumerate(zip(links.urls, links.loc_rows, strict=True)):
         loc = locs[loc_row] if loc_row >= 0 else None
-        if loc in visited and url != loc and row not in links.doubled:
+        if loc in visited and url != loc:
             yield row, url
 
 
@@ -134,17 +130,11 @@ def hreflang_page_mismatch(site: Site) -> Iterator[SiteHit]:
         links, parts = page.file.fact(alternate_links), written.split("\0")
         listed = {links.codes[row]: links.urls[row] for row in rows}
         own = dict(zip(parts[::2], parts[1::2], strict=True))
-        if listed == own:
-            continue
-        if clash := _contradiction(site, listed, own):
+        if listed != own and (clash := _contradiction(site, listed, own)):
             yield page.hit("page's hreflang links contradict the sitemap's", help=clash)
-        elif listed.keys() != own.keys():
-            only = (("page", own.keys() - listed.keys()), ("sitemap", listed.keys() - own.keys()))
-            help = "; ".join(
-                f"only the {who} has {', '.join(sorted(codes))}" for who, codes in only if codes
-            )
+        elif codes := ", ".join(sorted(listed.keys() ^ own.keys())):
             message = "page and sitemap list different sets of hreflang links"
-            yield page.hit(message, help=help, severity=Severity.NOTE)
+            yield page.hit(message, help=f"only one of them has {codes}", severity=Severity.NOTE)
 
 
 def pairs_in_heads(site: Site) -> set[tuple[str, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sitemaplint.model.findings import Obstacle, Severity
 from sitemaplint.rules.site import causes
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import faulty_pages, real_pages
+from sitemaplint.rules.site.listed import real_pages
 from sitemaplint.rules.site.pages import page_hit
 from sitemaplint.rules.site.phrases import by_rule, how_kept_out
 from sitemaplint.site.diagnosis import is_respelling, is_unreachable
@@ -46,7 +46,7 @@ def page_canonical(site: Site) -> Iterator[SiteHit]:
     Bad:  <link rel="canonical" href="https://acme.net/teapots/">
     Good: <link rel="canonical" href="https://acme.net/">
     """
-    pages = [page for page in faulty_pages(site) if page.diagnosis.canonical]
+    pages = [page for page in real_pages(site) if page.diagnosis.canonical]
     respelt = {page.url for page in pages if not page.diagnosis.fault}
     severity = None if len(respelt) >= _LEAST_FOR_A_HABIT else Severity.NOTE
     for page in pages:

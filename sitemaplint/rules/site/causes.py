@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from sitemaplint.model.findings import Cause, Obstacle, Topic, grouped
 from sitemaplint.model.visit import Noindex, Visit
-from sitemaplint.rules.site.listed import faulty_pages
+from sitemaplint.rules.site.listed import real_pages
 from sitemaplint.rules.site.phrases import how_noindex
 from sitemaplint.site.bases import tail_below
 from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling, is_unreachable
@@ -128,7 +128,7 @@ def is_hidden(site: Site, visit: Visit) -> bool:
 @once_per_site
 def shared_faults(site: Site) -> dict[str, Cause]:
     """Finds where the pages of several listed URLs have one fault for the same reason."""
-    faulty = {page.url: page.diagnosis for page in faulty_pages(site)}.values()
+    faulty = {it.url: it.diagnosis for it in real_pages(site) if it.diagnosis.obstacle}.values()
     causes: dict[str, Cause] = {}
     for mistake, found in grouped(faulty, lambda each: _mistake(site, each)).items():
         if mistake and len(found) > 1:

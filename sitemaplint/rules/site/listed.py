@@ -14,12 +14,6 @@ def real_pages(site: Site) -> list[ListedPage]:
     return [page for page in site.pages if page.row not in others[page.file]]
 
 
-@once_per_site
-def faulty_pages(site: Site) -> list[ListedPage]:
-    """The real pages whose URL cannot be indexed, or is not the one that their canonical names."""
-    return [it for it in real_pages(site) if it.diagnosis.obstacle or it.diagnosis.canonical]
-
-
 def loc_rows(sitemap: Sitemap, field: str) -> Sequence[int]:
     """For each value of a field, the row of its entry's `<loc>`, or -1."""
     entries = sitemap.column(field).entries

@@ -1,16 +1,16 @@
 """The images, thumbnails and video files that entries name. None is downloaded."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sitemaplint.model.findings import Hit, Severity
 from sitemaplint.model.visit import Visit, Why
 from sitemaplint.read.sitemap import Sitemap
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import loc_rows
 from sitemaplint.rules.site.phrases import how_dead, how_noindex
 from sitemaplint.site.files import SiteFile, SiteHit
 from sitemaplint.site.site import Site, once_per_site
+from sitemaplint.site.tour import drawn
 from sitemaplint.site.tree import is_html
 from sitemaplint.urls.origin import origin_of
 
@@ -23,18 +23,8 @@ _NOUNS = {
 }
 
 
-class MediaColumn(NamedTuple):
-    field: str
-    urls: Sequence[str]
-    loc_rows: Sequence[int]
-
-
-def media_columns(sitemap: Sitemap) -> list[MediaColumn]:
-    fields = (field for field in _NOUNS if field in sitemap.columns)
-    return [
-        MediaColumn(field, urls=sitemap.columns[field].values, loc_rows=loc_rows(sitemap, field))
-        for field in fields
-    ]
+def media_urls(sitemap: Sitemap) -> dict[str, list[str]]:
+    return {field: sitemap.columns[field].values for field in _NOUNS if field in sitemap.columns}
 
 
 class Medium(NamedTuple):
@@ -52,28 +42,25 @@ class Medium(NamedTuple):
         return self.file.hit(Hit(self.field, self.row, f"{_NOUNS[self.field]} {fault}", help=help))
 
 
-def _media(site: Site, sampled: Container[str] | None = None) -> Iterator[Medium]:
-    """Yields the media of all entries, or of those with a `sampled` URL."""
+def _media(site: Site) -> Iterator[Medium]:
     for file in site.page_lists if not site.foreign_origin else ():
-        for field, urls, rows in file.fact(media_columns):
-            for row, url in enumerate(urls):
-                if sampled is None or (rows[row] >= 0 and file.urls[rows[row]] in sampled):
-                    yield Medium(file, field, row, url)
+        for field, urls in file.fact(media_urls).items():
+            yield from (Medium(file, field, row, url) for row, url in enumerate(urls))
 
 
 @once_per_site
 def _visits(site: Site) -> list[tuple[Medium, Visit]]:
-    tour = site.tour
-    media = list(_media(site, tour.visits if tour.is_sample else None))
-    tour.visit_media([medium.url for medium in media])
-    return [(medium, tour.media[medium.url]) for medium in media if medium.url in tour.media]
+    """A sample of the pages comes with a sample of the media that is no larger."""
+    tour, urls = site.tour, [medium.url for medium in _media(site)]
+    tour.visit_media(drawn(urls, len(tour.visits)) if tour.is_sample else urls)
+    return [(it, tour.media[it.url]) for it in _media(site) if it.url in tour.media]
 
 
 @site_rule(
     "media-missing",
     Severity.WARNING,
     Need.PAGES,
-    file_facts=[media_columns],
+    file_facts=[media_urls],
     remedy="correct the URL, or take it out of the entry",
 )
 def media_missing(site: Site) -> Iterator[SiteHit]:
@@ -95,12 +82,11 @@ def media_missing(site: Site) -> Iterator[SiteHit]:
         if visit.is_dead:
             yield medium.hit(how_dead(site, visit), f"at {visit.final_url}" if visit.hops else None)
         elif visit.is_alive and is_page and medium.field != _PLAYER:
-            yield medium.hit(
-                "is an HTML page", "the file is probably gone, and a page answers for it"
-            )
+            help = "the file is probably gone, and a page answers for it"
+            yield medium.hit("is an HTML page", help)
 
 
-@site_rule("media-noindex", Severity.WARNING, Need.PAGES, file_facts=[media_columns])
+@site_rule("media-noindex", Severity.WARNING, Need.PAGES, file_facts=[media_urls])
 def media_noindex(site: Site) -> Iterator[SiteHit]:
     """A listed image or video is served with `X-Robots-Tag: noindex`.
 
@@ -117,7 +103,7 @@ def media_noindex(site: Site) -> Iterator[SiteHit]:
     "media-blocked",
     Severity.WARNING,
     Need.ROBOTS,
-    file_facts=[media_columns],
+    file_facts=[media_urls],
     remedy="remove that rule, or take the file out of the entry",
 )
 def media_blocked(site: Site) -> Iterator[SiteHit]:
@@ -141,7 +127,7 @@ def media_blocked(site: Site) -> Iterator[SiteHit]:
 
 
 @site_rule(
-    "media-unchecked", Severity.NOTE, Need.PAGES, file_facts=[media_columns], reports_unchecked=True
+    "media-unchecked", Severity.NOTE, Need.PAGES, file_facts=[media_urls], reports_unchecked=True
 )
 def media_unchecked(site: Site) -> Iterator[SiteHit]:
     """A listed image or video could not be checked.

@@ -8,7 +8,7 @@ from sitemaplint.model.visit import Unchecked, Why
 from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site import causes
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import faulty_pages
+from sitemaplint.rules.site.listed import real_pages
 from sitemaplint.rules.site.phrases import by_rule, how_dead, how_kept_out, which_rule
 from sitemaplint.site.diagnosis import Redirect, is_respelling
 from sitemaplint.site.files import SiteHit
@@ -74,7 +74,7 @@ def page_missing(site: Site) -> Iterator[SiteHit]:
     "Submitted URL not found (404)", "Blocked due to other 4xx issue",
     "URL blocked due to other 4xx issue", "Submitted URL has crawl issue"
     """
-    for page in faulty_pages(site):
+    for page in real_pages(site):
         if page.visit.is_dead and not page.visit.hops:
             yield _missing(site, page)
     home = site.tour.visitor.known(site.home)
@@ -122,7 +122,7 @@ def page_redirect(site: Site) -> Iterator[SiteHit]:
     Bad:  <meta http-equiv="refresh" content="0; url=/teapots/">
     Good: <meta http-equiv="refresh" content="300">
     """
-    for page in faulty_pages(site):
+    for page in real_pages(site):
         if page.diagnosis.redirect not in (None, Redirect.BROKEN):
             yield _redirected(site, page)
 
@@ -159,7 +159,7 @@ def page_redirect_broken(site: Site) -> Iterator[SiteHit]:
     Bad:  <meta http-equiv="refresh" content="0; url=/gone/">
     Good: <meta http-equiv="refresh" content="0; url=/teapots/">
     """
-    for page in faulty_pages(site):
+    for page in real_pages(site):
         if page.diagnosis.redirect is Redirect.BROKEN:
             message = f"page {how_kept_out(site, page.diagnosis)}"
             help = "to " + ", then ".join(hop.target for hop in page.visit.hops[:4])
@@ -188,7 +188,7 @@ def page_soft_404(site: Site) -> Iterator[SiteHit]:
     Bad:  <title>404 - Page not found</title>
     Good: <title>How to fix 404 errors</title>
     """
-    for page in faulty_pages(site):
+    for page in real_pages(site):
         if page.diagnosis.fault is Obstacle.SOFT_404:
             message, remedy = _emptiness(site, page)
             yield page.hit(message, obstacle=Obstacle.SOFT_404, remedy=remedy)

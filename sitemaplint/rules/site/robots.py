@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, file_hit
 from sitemaplint.rules.site import causes
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import faulty_pages, news_rows, real_pages
+from sitemaplint.rules.site.listed import news_rows, real_pages
 from sitemaplint.rules.site.phrases import how_noindex
 from sitemaplint.site.files import SiteFile, SiteHit, listed_urls
 from sitemaplint.site.site import Site
@@ -92,7 +92,7 @@ def page_blocked(site: Site) -> Iterator[SiteHit]:
         pattern = address and not file.source.indexes and site.blocking_rule(address)
         if pattern and not (pattern == "/" and hits):
             yield file.hit(file_hit("the sitemap itself is blocked by robots.txt"))
-    for page in faulty_pages(site):
+    for page in real_pages(site):
         if page.diagnosis.fault is Obstacle.BLOCKED and not site.blocking_rule(page.visit.url):
             end = page.visit.final_url
             rule = f'"Disallow: {site.blocking_rule(end)}"'

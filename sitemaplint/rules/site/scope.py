@@ -10,7 +10,7 @@ from sitemaplint.read.source import Source
 from sitemaplint.rules.origins import difference, public_origins
 from sitemaplint.rules.site.causes import wrong_origin, wrong_paths
 from sitemaplint.rules.site.declare import site_rule
-from sitemaplint.site.files import DeadEnd, SiteFile, SiteHit, without_twins
+from sitemaplint.site.files import SiteFile, SiteHit, without_twins
 from sitemaplint.site.replacements import replacements
 from sitemaplint.site.site import Site
 from sitemaplint.urls.identity import folder_of, normalised, path_of, request_key
@@ -100,24 +100,20 @@ def _out_of_scope(site: Site, file: SiteFile, what: str, holder: str) -> Iterato
     served = f"the {holder} is served at {source.address}"
     served = f"we take it that {served}" if source.inferred else served
     home = origin_of(source.address)
-    is_at_top = site.folder and folder_of(source.address) == site.folder.base
     for origin, rows, is_own_origin in _unexcused(site, file, home):
         message, end, cause = f"{what} lies outside the {holder}'s folder", None, None
+        remedy = f"correct it; or, if it is right, move the {holder} up or name it in robots.txt"
         if not is_own_origin:
             message, end = f"{what} {difference(origin, home)} the {holder}", len(origin.text)
+            remedy = "if it is another site's, move it to that site's sitemap; if not, correct it"
             if len(rows) > file.entries / 2:
                 cause = wrong_origin(origin.key, home.key)
         for row in rows:
             meant = replacements(site).get(url := file.urls[row])
-            is_misplaced = is_own_origin and not (meant or is_at_top or wrong_paths(site))
-            remedy = f"move the {holder} up, or name it in robots.txt" if is_misplaced else None
-            suggest = meant.suggestion if meant else None
-            if not (is_own_origin or suggest):
-                remedy = (
-                    "if it is another site's, move it to that site's sitemap; if not, correct it"
-                )
+            suggest = meant and meant.suggestion
             hit = Hit("loc", row, message, end=end, suggest=suggest, help=served, severity=severity)
-            yield SiteHit(file, hit, wrong_paths(site).get(url, cause), remedy=remedy)
+            own_remedy = None if suggest else remedy
+            yield SiteHit(file, hit, wrong_paths(site).get(url, cause), remedy=own_remedy)
 
 
 def _unexcused(site: Site, file: SiteFile, home: Origin) -> Iterator[Strays]:
@@ -136,28 +132,17 @@ def _unexcused(site: Site, file: SiteFile, home: Origin) -> Iterator[Strays]:
         left = [
             row
             for row, url in urls
-            if (is_settled or site.public_url(url) == url)
-            and _sitemap_key(url) not in submitted
-            and not (is_own_origin and _is_missing_child(file, row))
+            if (is_settled or site.public_url(url) == url) and _sitemap_key(url) not in submitted
         ]
         yield Strays(origin, left, is_own_origin)
 
 
 def _is_other_domain(site: Site, file: SiteFile, origin: Origin) -> bool:
     """Whether the file is for another domain of one deploy, which robots.txt has a line for."""
-    if not (site.folder and file.source.inferred and file.lists_pages):
-        return False
     named = {origin_of(url).key for url in site.named_in_robots}
-    return (
-        named >= {origin.key, origin_of(site.folder.base).key}
-        and len(site.split_urls(file).sound_origins) == 1
-    )
-
-
-def _is_missing_child(file: SiteFile, row: int) -> bool:
-    """A missing child is reported as that, and moving the index would not mend it."""
-    child = file.children[row] if file.kind is Kind.INDEX else None
-    return isinstance(child, DeadEnd) and not child.why
+    has_both = named >= {origin.key, origin_of(site.home).key}
+    is_all_on_it = file.lists_pages and len(site.split_urls(file).sound_origins) == 1
+    return bool(site.folder and file.source.inferred) and has_both and is_all_on_it
 
 
 def _named_by_robots(site: Site, origin: Origin) -> frozenset[str]:

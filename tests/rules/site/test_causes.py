@@ -144,7 +144,8 @@ def test_a_child_that_lies_beside_its_index_and_not_at_its_url():
         "sitemap/sitemap-0.xml": listing("/"),
     }
     assert brief(lint(build(files), select="index")) == [
-        "index-child-missing error /sitemap-0.xml /sitemap/sitemap-0.xml"
+        "index-child-missing error /sitemap-0.xml /sitemap/sitemap-0.xml",
+        "index-child-out-of-scope warning /sitemap-0.xml",
     ]
 
 

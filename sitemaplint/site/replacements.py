@@ -18,6 +18,7 @@ from sitemaplint.wording import shared_start
 
 _TRIALS = 3  # URLs on which a change is tried before it is made to all
 _MOST_CHANGES = 12  # that are tried
+_MOST_COPIES = 2  # of one page; more are probably an app's routes, which a script fills
 _ENDING = re.compile(r"(?:(?:/index|(?<!/))\.(?:html?|php|aspx?|mdx?|astro|vue|[jt]sx))?/?$")
 
 
@@ -136,7 +137,7 @@ def differs_in_query(found: Diagnosis) -> bool:
 
 @once_per_site
 def copies(site: Site) -> set[str]:
-    """The listed URLs whose page has the same text as its canonical, unless most name that."""
+    """The listed URLs whose page has the same text as its canonical, which few others name."""
     targets = canonical_targets(site)
     named = Counter(each.canonical for each in site.diagnoses.values() if each.canonical)
     suspects = {
@@ -144,7 +145,8 @@ def copies(site: Site) -> set[str]:
         for url, each in site.diagnoses.items()
         if each.fault is Obstacle.CANONICAL
         and each.canonical in targets
-        and not (differs_in_query(each) or site.is_most(named[each.canonical]))
+        and named[each.canonical] <= _MOST_COPIES
+        and not differs_in_query(each)
         and targets[each.canonical].visit.page.title == each.visit.page.title
     }
     texts = site.tour.fingerprints([*suspects, *suspects.values()])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from sitemaplint.model.columns import Strings, join
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, file_hit
 from sitemaplint.rules.site import causes
 from sitemaplint.rules.site.declare import Need, site_rule
@@ -12,7 +13,6 @@ from sitemaplint.site.files import SiteFile, SiteHit, listed_urls
 from sitemaplint.site.site import Site
 from sitemaplint.urls.identity import is_same_page
 from sitemaplint.urls.origin import origin_of
-from sitemaplint.urls.robots import Robots
 
 _NEWS_CRAWLER = "googlebot-news"
 _NEVER_INDEXED = r"/(?:search|404)(?:/|\.html)?$"
@@ -104,32 +104,26 @@ def _blocked_entries(site: Site, file: SiteFile) -> dict[int, SiteHit]:
     """Returns one hit for each blocked row, which names the first crawler that is kept out."""
     hits: dict[int, SiteHit] = {}
     for crawler in site.crawlers:
-        hits = _blocked(site, file, crawler) | hits
+        hits = dict(_blocked(site, file, crawler)) | hits
     if "googlebot" in site.crawlers and (news := file.fact(news_rows)):
-        blocked = _blocked(site, file, _NEWS_CRAWLER)
-        hits = {row: blocked[row] for row in blocked.keys() & news} | hits
+        hits = {row: hit for row, hit in _blocked(site, file, _NEWS_CRAWLER) if row in news} | hits
     return hits
 
 
-def _blocked(site: Site, file: SiteFile, crawler: str) -> dict[int, SiteHit]:
-    urls, hits = site.split_urls(file), {}
-    rows_under: dict[Robots, list[int]] = {}
-    for origin, rows in site.origins_in(file):
-        if robots := site.rules_for(origin.key, crawler):
-            rows_under.setdefault(robots, []).extend(rows)
+def _blocked(site: Site, file: SiteFile, crawler: str) -> Iterator[tuple[int, SiteHit]]:
     whom = "" if crawler == "googlebot" else f" for {crawler}"
-    for robots, own in rows_under.items():
-        suspects = robots.suspects(urls.tails)
-        own_rows = set(own) if suspects else set()
-        for row, tail in suspects:
-            if row in own_rows and (rule := robots.blocker(tail)):
+    obstacle = Obstacle.BLOCKED if file.lists_pages else None
+    for origin, rows in site.origins_in(file):
+        if not (robots := site.rules_for(origin.key, crawler)):
+            continue
+        tails = site.split_urls(file).tails.values
+        for number, tail in robots.suspects(Strings(join([tails[row] for row in rows]))):
+            if rule := robots.blocker(tail):
                 message = f'URL is blocked{whom} by "Disallow: {rule.pattern[:200]}" in robots.txt'
                 help = f"see {site.robots.known[robots.origin].name}:{rule.line}"
+                hit = Hit("loc", rows[number], message, help=help)
                 cause = _ALL_BLOCKED if rule.pattern == "/" else None
-                obstacle = Obstacle.BLOCKED if file.lists_pages else None
-                hit = Hit("loc", row, message, help=help)
-                hits[row] = SiteHit(file, hit, cause, obstacle=obstacle)
-    return hits
+                yield hit.row, SiteHit(file, hit, cause, obstacle=obstacle)
 
 
 @site_rule("robots-unchecked", Severity.WARNING, Need.ROBOTS, reports_unchecked=True)

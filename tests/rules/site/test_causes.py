@@ -93,6 +93,19 @@ def test_pages_that_name_their_section_are_not_told_to_list_it_again():
     assert titles(report) == {f"3 of 7 listed pages name {SITE}/guides/ as their canonical"}
 
 
+def test_routes_with_the_text_of_their_language_s_first_page_are_not_to_be_dropped():
+    pages = {
+        f"/{code}/{route}": f'<title>{code}</title><link rel="canonical" href="/{code}/">In {code}'
+        for code in ("en", "de", "fr")
+        for route in ("", "a/", "b/", "c/")
+    }
+    report = lint(built(pages), select="page-canonical")
+    assert {finding.severity for finding in report.findings} == {"error"}
+    assert titles(report) == {
+        "9 of 12 listed pages name the first page of their language or section as their canonical"
+    }
+
+
 def test_the_home_page_is_not_suggested_for_many_redirects():
     gone = ["/p/1", "/p/2", "/p/3"]
     report = lint(build({"sitemap.xml": listing(*gone), "_redirects": "/p/* / 301"}))

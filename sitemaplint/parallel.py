@@ -1,15 +1,16 @@
-"""Runs a function over batches of work in other processes."""
+"""Runs a function over many items in other processes."""
 
 import gc
 import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 from sitemaplint.model.errors import SitemaplintError
 
-Batch = TypeVar("Batch")
+Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _MOST_JOBS = 61  # Windows allows no more
@@ -50,27 +51,31 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
+def _work_on(work: Callable[[Item], Outcome], batch: list[Item]) -> list[Outcome]:
+    return list(map(work, batch))
+
+
 def in_parallel(
-    work: Callable[[Batch], Outcome], batches: Iterable[Batch], jobs: int
+    work: Callable[[Item], Outcome], items: Iterable[Item], jobs: int, batch_size: int = 1
 ) -> Iterator[Outcome]:
-    """The outcomes, in the order of the batches, which are drawn only as workers need them."""
+    """The outcomes, in the order of the items, which are drawn only as workers need them."""
     from concurrent.futures import Future
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import current_process
 
     if current_process().daemon:  # a worker of the caller's own pool may start no processes
-        yield from map(work, batches)
+        yield from map(work, items)
         return
-    jobs = min(jobs, _MOST_JOBS)
+    jobs, items = min(jobs, _MOST_JOBS), iter(items)
     executor = ProcessPoolExecutor(jobs, initializer=_start_worker)
-    running: deque[Future[Outcome]] = deque()
+    running: deque[Future[list[Outcome]]] = deque()
     try:
-        for batch in batches:
-            running.append(executor.submit(work, batch))
+        while batch := list(islice(items, batch_size)):
+            running.append(executor.submit(_work_on, work, batch))
             if len(running) > 3 * jobs:  # or unread outcomes would pile up in memory
-                yield running.popleft().result()
+                yield from running.popleft().result()
         while running:
-            yield running.popleft().result()
+            yield from running.popleft().result()
     except BrokenProcessPool:
         raise SitemaplintError(
             "a worker process died, perhaps for lack of memory; try --jobs 1"

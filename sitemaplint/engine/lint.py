@@ -41,24 +41,16 @@ def lint_files(
     sources: list[Source], settings: Settings, facts: Facts, workers: int
 ) -> Iterator[Result]:
     """The results, in the order of the sources. Other processes do the work where that pays."""
-    jobs = min(workers, len(sources))
+    jobs, lint = min(workers, len(sources)), partial(lint_file, settings=settings, facts=facts)
     if jobs < 2 or not all(s.path for s in sources) or sum(map(_weight, sources)) < WORTH_A_POOL:
-        yield from (lint_file(source, settings, facts) for source in sources)
-        return
-    size = len(sources) // (jobs * _BATCHES_PER_JOB) + 1
-    batches = (sources[start : start + size] for start in range(0, len(sources), size))
-    for results in in_parallel(partial(_lint_batch, settings=settings, facts=facts), batches, jobs):
-        yield from results
+        return map(lint, sources)
+    return in_parallel(lint, sources, jobs, len(sources) // (jobs * _BATCHES_PER_JOB) + 1)
 
 
 def _weight(source: Source) -> int:
     """How long the file takes to lint, in the bytes of plain XML that take as long."""
     size = os.path.getsize(source.name) if os.path.exists(source.name) else 0
     return _COST_OF_A_FILE + size * (_USUAL_COMPRESSION if source.name.endswith(".gz") else 1)
-
-
-def _lint_batch(sources: list[Source], settings: Settings, facts: Facts) -> list[Result]:
-    return [lint_file(source, settings, facts) for source in sources]
 
 
 def lint_file(source: Source, settings: Settings, facts: Facts = ()) -> Result:

@@ -13,7 +13,7 @@ from sitemaplint.engine.secrets import Secrets
 from sitemaplint.engine.targets import Targets, is_url
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Change, Fate, Report, UrlRecord
-from sitemaplint.model.visit import Why
+from sitemaplint.model.visit import Progress, Why
 from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
 from sitemaplint.read.table import is_same_date, read_table
@@ -27,7 +27,7 @@ from sitemaplint.site.history import MOST_FETCHED, Comparison, Previous, lastmod
 from sitemaplint.site.site import Site
 from sitemaplint.site.tour import Plan
 from sitemaplint.site.unlisted import crawl
-from sitemaplint.site.visitor import Progress, Visitor
+from sitemaplint.site.visitor import Visitor
 from sitemaplint.urls.origin import origin_of
 from sitemaplint.wording import counted
 
@@ -134,7 +134,8 @@ def _pages(
 ) -> dict[str, UrlRecord]:
     """Those pages of the last deploy, or all that it lists."""
     assert found.server
-    plan = Plan(Visitor(found.server, progress, settings.jobs), fingerprints=True)
+    jobs = settings.jobs if found.folder else 1
+    plan = Plan(Visitor(found.server, progress, jobs), fingerprints=True)
     site = Site(found, settings.profile, settings.now, plan=plan, previous=None, peers=[])
     if urls is None:
         site.tour.start()
@@ -150,26 +151,14 @@ def read_resumed(path: str) -> dict[str, UrlRecord]:
     return table.records
 
 
-def with_history(
-    plan: Plan, found: Discovery, previous: Previous | None, resumed: Mapping[str, UrlRecord]
-) -> Plan:
-    """A row is taken over if it was sound, and is still listed with the same `<lastmod>`."""
-    sound = {
+def taken_over(resumed: Mapping[str, UrlRecord], found: Discovery) -> dict[str, UrlRecord]:
+    """The rows of `--resume` that were sound, and are still listed with the same `<lastmod>`."""
+    return {
         url: record
         for url, lastmod in lastmods_of(page_lists(found.files) if resumed else []).items()
         if (record := resumed.get(url)) and record.indexable and not record.rules
         if is_same_date(record.lastmod or "", lastmod)
     }
-    if not previous:
-        return plan._replace(resumed=sound)
-    # A folder can be read again once a page turns out to be dead, but a server should not be.
-    has_texts = any(record.content for record in previous.records.values())
-    may_need_texts = bool(previous.fetch) and not plan.visitor.server.is_offline
-    return plan._replace(
-        resumed=sound,
-        fingerprints=plan.fingerprints or has_texts or may_need_texts,
-        named=previous.lastmods if previous.is_table else (),
-    )
 
 
 def changes_in(compared: Comparison, ledger: Ledger) -> dict[str, Change]:

@@ -12,17 +12,17 @@ from sitemaplint.engine.secrets import Secrets, scrub_report
 from sitemaplint.engine.targets import Job, Target, Targets
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Report, SiteSummary
+from sitemaplint.model.visit import Progress
 from sitemaplint.settings.options import Settings
 
 if TYPE_CHECKING:
     from sitemaplint.engine.sites import SiteChecks
-    from sitemaplint.site.visitor import Progress
 
 _WORTH_FREEING = 100_000  # URLs
 
 
 def run(
-    targets: Sequence[Target], settings: Settings, progress: "Progress" = lambda *_: None
+    targets: Sequence[Target], settings: Settings, progress: Progress = lambda *_: None
 ) -> Report:
     """Ctrl-C does not raise: the report then holds what was found so far, and says so."""
     headers = map(":".join, settings.headers.items())

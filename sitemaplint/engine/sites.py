@@ -73,25 +73,30 @@ class SiteChecks:
         is_interrupted = self._report.interrupted
         if job.is_read and job.has_pages and not is_interrupted:
             with self._working(job):
-                plan = previous.with_history(self._plan(job), found, self._previous, self._resumed)
+                plan = self._plan(job)
         last = None if is_interrupted else self._previous
         return Site(found, settings.profile, settings.now, plan=plan, previous=last, peers=peers)
 
     def _plan(self, job: Job) -> Plan:
-        found, settings = job.found, job.settings
+        found, settings, last = job.found, job.settings, self._previous
         is_asked_for = bool(settings.check_urls or found.folder)
         folder = None if settings.check_urls else found.folder
         server, facts = found.preview or folder or self._targets.live, page_facts(job)
         # Two sitemaps of one site may list the same page, which is still asked for once.
         key = (found.preview.own, found.preview.bases) if found.preview else server, facts
         visitor = Visitor(server, self._targets.progress, self._targets.workers)
+        has_old_texts = last and any(record.content for record in last.records.values())
+        # A folder can be read again once a page turns out to be dead, but a server should not be.
+        may_get_old_texts = last and last.fetch and server is not folder
         return Plan(
             self._visitors.setdefault(key, visitor),
             facts,
             sample=settings.sample if is_asked_for else settings.sample or DEFAULT_SAMPLE,
             is_asked_for=is_asked_for,
             crawls=settings.crawl,
-            fingerprints=settings.keeps_fingerprints,
+            fingerprints=bool(settings.keeps_fingerprints or has_old_texts or may_get_old_texts),
+            resumed=previous.taken_over(self._resumed, found),
+            named=last.lastmods if last and last.is_table else (),
         )
 
     def _judge(self, job: Job, site: Site) -> None:

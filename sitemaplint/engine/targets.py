@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sitemaplint.model.errors import SitemaplintError
+from sitemaplint.model.visit import Progress
 from sitemaplint.read.load import stored_bytes
 from sitemaplint.read.sitemap import HREFLANG_HREF
 from sitemaplint.read.source import Source
@@ -18,7 +19,6 @@ from sitemaplint.urls.origin import origin_of
 
 if TYPE_CHECKING:
     from sitemaplint.site.servers.live import Live
-    from sitemaplint.site.visitor import Progress, Visitor
 
 _BARE_ADDRESS = r"(?:www\.[^/]+|[^/]+:[0-9]+|[^/]+\.(?:com|net|org))(?:/.*)?"
 
@@ -61,7 +61,7 @@ def _identity(target: Target) -> str:
 
 
 class Targets:
-    def __init__(self, targets: Sequence[Target], settings: Settings, progress: "Progress") -> None:
+    def __init__(self, targets: Sequence[Target], settings: Settings, progress: Progress) -> None:
         self.settings, self.progress = settings, progress
         self.jobs: list[Job] = []
         self.failures: dict[str, str] = {}
@@ -123,13 +123,8 @@ class Targets:
         self.jobs = [opened[key] for key in sorted(opened, key=lambda it: len(_outer(it, opened)))]
         for sources in loose.values():
             settings = self._settings_for(sources[0])
-            online = self._live_visitor() if settings.check_urls else None
-            self.jobs.append(Job(LooseFinder(sources, settings.base_url, online), settings))
-
-    def _live_visitor(self) -> "Visitor":
-        from sitemaplint.site.visitor import Visitor
-
-        return Visitor(self.live, self.progress)
+            live = self.live if settings.check_urls else None
+            self.jobs.append(Job(LooseFinder(sources, settings.base_url, live), settings))
 
     def _settings_for(self, target: Target) -> Settings:
         settings: Settings = self.settings.nearer.get(name_of(target), self.settings)

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 from sitemaplint.model.findings import Place
 
+Progress = Callable[[str, int, int], None]
+"""Is told what is being counted, how many are done, and how many there are."""
+
 
 class Why(Enum):
     REFUSED = auto()

@@ -94,6 +94,13 @@ class Discovery:
 
         return RobotsFiles(None if self.folder else self.file_visitor)
 
+    def can_look_up(self, origin: Origin) -> bool:
+        """A URL with a fault in its scheme or host has its finding, and leads nowhere.
+
+        But a folder whose URLs all have that fault is asked by path, so that it hides no other.
+        """
+        return not origin.fault or bool(self.address and self.address.takes_by_path(origin))
+
     @property
     def is_trusted(self) -> bool:
         """Whether no sitemap came from the internet, so that they may name private addresses."""

@@ -84,8 +84,7 @@ class Site:
         self.memory: dict[object, Any] = {}
         """The results of the functions that are marked `once_per_site`."""
         self.split_urls, self.rules_for = cache(_split_urls), cache(self._rules_for)
-        self._found, self._plan = found, plan
-        self._is_trusted = found.is_trusted
+        self._found, self._plan, self._is_trusted = found, plan, found.is_trusted
 
     @cached_property
     def tour(self) -> Tour:
@@ -103,12 +102,8 @@ class Site:
 
     def origins_in(self, file: SiteFile) -> list[tuple[Origin, Sequence[int]]]:
         """The origins that a file's URLs can be looked up on, each with its rows."""
-        address, origins = self.address, self.split_urls(file).origins
-        return [
-            (origin, rows)
-            for origin, rows in origins
-            if not origin.fault or (address and address.takes_by_path(origin))
-        ]
+        origins = self.split_urls(file).origins
+        return [(origin, rows) for origin, rows in origins if self._found.can_look_up(origin)]
 
     @cached_property
     def home(self) -> str:

@@ -67,7 +67,7 @@ class Tour:
         self._private = {origin_of(url).key for url in named}
         if found.is_trusted:
             self._private.update(origin.key for origin in origins)
-        self.folder = found.folder if plan.visitor.server.is_offline else None
+        self.folder = found.folder if plan.visitor.server is found.folder else None
         """The site's folder, if that is what answers for the pages."""
         self.is_public_preview = bool(found.preview) and not found.is_private
         self._lists = page_lists(found.files)
@@ -121,12 +121,8 @@ class Tour:
         }
 
     def can_ask(self, origin: Origin) -> bool:
-        """A URL with a fault in its scheme or host has its finding, and leads nowhere.
-
-        But a folder whose URLs all have that fault is asked by path, so that it hides no other.
-        """
-        address = self._found.address
-        is_by_path = self.folder and address and address.takes_by_path(origin)
+        """The network cannot be asked by path, as a folder can."""
+        is_by_path = self.folder and origin.fault and self._found.can_look_up(origin)
         return origin.scheme in ("http", "https") or bool(is_by_path)
 
     def _chosen(self) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from sitemaplint.model.visit import Hop, Page, Unchecked, Visit, Why, http_hop
+from sitemaplint.model.visit import Hop, Page, Progress, Unchecked, Visit, Why, http_hop
 from sitemaplint.parallel import in_parallel
 from sitemaplint.site.servers.server import Answer, Request, Server, Want, Wanted
 from sitemaplint.urls.identity import sent_form
@@ -16,9 +16,6 @@ _BATCH = 250
 _NO_MORE = Wanted()
 NOT_ASKED = Unchecked(Why.SKIPPED, "it was not requested")
 
-Progress = Callable[[str, int, int], None]
-"""Is told what is being counted, how many are done, and how many there are."""
-
 
 def looks_like_html(body: bytes) -> bool:
     """Goes by the content, since sitemaps and images are often served as `text/html`."""
@@ -29,6 +26,7 @@ class Visitor:
     """A page is asked for again only if more is wanted of it than was read the first time."""
 
     def __init__(self, server: Server, progress: Progress = lambda *_: None, jobs: int = 1) -> None:
+        """With several `jobs`, other processes read the pages. Only a folder may have them."""
         self.server, self._progress, self._jobs = server, progress, jobs
         self.is_stopped = False
         """Once this is set, nothing more is requested."""
@@ -97,17 +95,16 @@ class Visitor:
         unit = "files" if next(iter(new.values())).want.is_file else "pages"
         known = len(self._steps)
 
-        def keep(steps: list[Visit]) -> None:
-            for step in steps:
-                self._keep(step, wanted)
+        def keep(step: Visit) -> None:
+            self._keep(step, wanted)
             self._progress(unit, len(self._steps) - known, len(new))
 
-        if self.server.is_offline and self._jobs > 1 and len(new) >= WORTH_A_POOL:
-            batches = self._batches(list(new.values()))
-            for steps in in_parallel(partial(_steps, wanted=wanted), batches, self._jobs):
-                keep(steps)
+        if self._jobs > 1 and len(new) >= WORTH_A_POOL:
+            replies = ((request, self.server.get(request)) for request in new.values())
+            for step in in_parallel(partial(_step, wanted), replies, self._jobs, _BATCH):
+                keep(step)
         else:
-            self.server.get_each(new.values(), lambda *reply: keep(_steps([reply], wanted)))
+            self.server.get_each(new.values(), lambda *reply: keep(_step(wanted, reply)))
 
     def _is_new(self, request: Request, wanted: Wanted) -> bool:
         step = self._steps.get(request.url)
@@ -120,10 +117,6 @@ class Visitor:
         if request.in_full:
             return step.page.markup is None
         return wanted.fingerprints and not step.page.is_fingerprinted
-
-    def _batches(self, requests: list[Request]) -> Iterator[list[tuple[Request, Answer]]]:
-        for start in range(0, len(requests), _BATCH):
-            yield [(it, self.server.get(it)) for it in requests[start : start + _BATCH]]
 
     def _keep(self, step: Visit, wanted: Wanted) -> None:
         """Remembers a step, with the URLs in it as they will be once the site is deployed."""
@@ -138,12 +131,9 @@ class Visitor:
         self._steps[step.url] = step
 
 
-def _steps(replies: list[tuple[Request, Answer]], wanted: Wanted) -> list[Visit]:
-    return [_step(request, answer, wanted) for request, answer in replies]
-
-
-def _step(request: Request, answer: Answer, wanted: Wanted) -> Visit:
+def _step(wanted: Wanted, reply: tuple[Request, Answer]) -> Visit:
     """What one answer says, as a visit of one hop at most. This may run in another process."""
+    request, answer = reply
     location = None if answer.unchecked else answer.location
     visit = Visit(
         url=request.url,

@@ -14,9 +14,11 @@ from support import SITE, entry, index, invoke, urlset, write
 import sitemaplint
 from sitemaplint.engine import follow, lint
 from sitemaplint.engine.lint import lint_file
+from sitemaplint.engine.run import run
 from sitemaplint.read.source import Source
 from sitemaplint.rules.site import across_files
 from sitemaplint.settings.options import resolve
+from sitemaplint.site.visitor import Visitor
 
 
 @pytest.fixture
@@ -65,11 +67,26 @@ def test_shared_urls_are_found_however_the_hashes_are_batched(tmp_path, monkeypa
 
 def test_a_dead_worker_is_a_clear_failure(site, monkeypatch):
     monkeypatch.setattr(lint, "WORTH_A_POOL", 0)
-    monkeypatch.setattr(lint, "_lint_batch", die)
+    monkeypatch.setattr(lint, "lint_file", die)
     result = invoke("sitemap-0.xml", "sitemap-1.xml", "--jobs", "2")
     assert result.exit_code == 2
     assert "a worker process died" in result.stderr
     assert "Passed" not in result.stdout
+
+
+def test_ctrl_c_in_one_site_stops_short_of_the_next(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    for name in "ab":
+        write(tmp_path / name, {"sitemap.xml": urlset(entry("/")), "index.html": "<title>Tea"})
+    monkeypatch.setattr(Visitor, "_keep", interrupt)
+    report = run(["a", "b"], resolve({}))
+    assert report.exit_code == 130
+    assert [site.account.not_checked for site in report.sites] == [
+        {"it was not requested": 1},
+        {"the run stopped short of it": 1},
+    ]
 
 
 def test_files_past_the_limit_are_reported_as_not_checked(site, monkeypatch):

@@ -19,18 +19,22 @@ from sitemaplint.urls.identity import folder_of, shared_folder, url_path
 from sitemaplint.urls.origin import origin_of, split_url, tail_of
 
 if TYPE_CHECKING:
+    from sitemaplint.site.servers.server import Server
     from sitemaplint.site.tree import Tree
-    from sitemaplint.site.visitor import Visitor
 
 _ROBOTS_LINE = r"(?im)^\ufeff?(?:user-agent|sitemap) ?:"
 
 
 class LooseFinder(Finder):
-    def __init__(self, sources: list[Source], base_url: str | None, live: "Visitor | None") -> None:
+    def __init__(self, sources: list[Source], base_url: str | None, live: "Server | None") -> None:
         """With `live`, robots.txt is the live site's."""
         super().__init__(sources[0].name)
-        self._sources, self._base_url, self.file_visitor = sources, base_url, live
+        self._sources, self._base_url = sources, base_url
         self.address = Address(base_url) if base_url else None
+        if live:
+            from sitemaplint.site.visitor import Visitor
+
+            self.file_visitor = Visitor(live)
 
     def rounds(self) -> Iterator[list[Source]]:
         yield from indexes_first(list(map(self._named, self._sources)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.model.visit import Visit
+from sitemaplint.model.visit import Progress, Visit
 from sitemaplint.read.source import Source
 from sitemaplint.site.bases import is_same_site, tail_below
 from sitemaplint.site.discovery import Address
@@ -13,7 +13,7 @@ from sitemaplint.site.finders.scout import ROBOTS_PATH, Scout
 from sitemaplint.site.finders.server import ServerFinder, has_file, has_sitemap, outcome_of
 from sitemaplint.site.servers.server import Request, Server, Want
 from sitemaplint.site.survey import main_origin
-from sitemaplint.site.visitor import Progress, Visitor
+from sitemaplint.site.visitor import Visitor
 from sitemaplint.urls.hosts import is_local
 from sitemaplint.urls.origin import origin_of, tail_of
 
@@ -77,17 +77,14 @@ class ServedFinder(ServerFinder):
                 yield [self.source(visit)] if has_sitemap(visit) else []
             if self.has_sitemap():
                 return
-            if _is_down(visit) and _is_down(home := self._home_page()):
+            if _is_down(visit) and _is_down(home := self._scout.get(top)):
                 problem = f"the site seems to be down; its home page answers HTTP {home.status}"
                 if home.unchecked and not home.status:
                     problem = home.unchecked.reason
                 raise SitemaplintError(f"cannot read {self.name}: {problem}")
-        raise self._no_sitemap(tried)
+        raise self._no_sitemap(tried, self._scout.get(top))
 
-    def _home_page(self) -> Visit:
-        return self._scout.get(tail_of(self._scout.home))
-
-    def _no_sitemap(self, tried: list[Visit]) -> NoSitemap:
+    def _no_sitemap(self, tried: list[Visit], home: Visit) -> NoSitemap:
         """Says what the most telling of the usual names gave, and what the home page shows."""
         telling = next((visit for visit in tried if visit.hops or visit.status != 404), tried[0])
         robots, _ = self._robots()
@@ -95,7 +92,6 @@ class ServedFinder(ServerFinder):
             f"{tail_of(telling.url)} {outcome_of(telling)}, and no other usual name gave one",
             f"robots.txt {'leads to none' if robots.is_alive else outcome_of(robots)}",
         ]
-        home = self._home_page()
         if home.is_alive:
             # The server remembers the reply, so reading it as a page costs no request.
             request = Request(home.final_url, Want.PAGE, may_be_private=True)

@@ -20,13 +20,9 @@ class ServerFinder(Finder):
 
     def follow(self, parent: SiteFile) -> list[Child]:
         assert self.file_visitor
-        urls, address = child_urls(parent), self.address
-        may_be_private = not parent.source.is_public
-        visits = self.file_visitor.visit(
-            Request(url, Want.SITEMAP, may_be_private)
-            for url in urls
-            if not origin_of(url).fault or (address and address.takes_by_path(origin_of(url)))
-        )
+        urls, may_be_private = child_urls(parent), not parent.source.is_public
+        asked = (url for url in urls if self.can_look_up(origin_of(url)))
+        visits = self.file_visitor.visit(Request(it, Want.SITEMAP, may_be_private) for it in asked)
         indexes = lineage(parent, parent.source.address)
         return [self._child(visits[url], indexes) if url in visits else None for url in urls]
 

@@ -17,8 +17,6 @@ _QUERY = Unchecked(Why.DYNAMIC, "it has a query string, so no file stands for it
 
 
 class Folder(Server):
-    is_offline = True
-
     def __init__(self, tree: Tree, hosting: Hosting, base: str, aliases: Sequence[str]) -> None:
         """`aliases` are the other addresses that the folder's own files take it to have."""
         self.tree, self.hosting, self.base = tree, hosting, base

@@ -75,8 +75,6 @@ Take = Callable[[Request, Answer], None]
 
 
 class Server(ABC):
-    is_offline = False
-
     @property
     def given_up(self) -> Mapping[str, str]:
         """Why we stopped asking each origin, as `public_url` spells it."""

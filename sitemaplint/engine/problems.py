@@ -22,6 +22,7 @@ Part = list[Finding]
 _PART = attrgetter("path", "cause", "rule", "severity", "message", "obstacle", "remedy")
 _ADDRESS_TOPICS = (Topic.SITE_URL, Topic.BASE_PATH, Topic.TRAILING_SLASH)
 _LEAST_FOR_A_TEMPLATE = 10
+_DELETE_IF_LEFT_OVER = "if this sitemap is left over from an old build, delete it"
 
 
 def problems_of(report: Report) -> list[Problem]:
@@ -55,6 +56,7 @@ class _Builder:
         self._entries = {f.path: f.entries for f in report.files if f.kind is not Kind.ROBOTS}
         self._indexes = {f.path for f in report.files if f.kind in (Kind.INDEX, Kind.ROBOTS)}
         self._dead = {lost.url for lost in report.lost or () if lost.fate is Fate.DEAD}
+        self._orphans = {f.path for f in report.findings if f.rule == "sitemap-orphan"}
         records = (record for listing in report.listings for record in listing.records.values())
         self._lost = {(r.site, r.url) for r in records if r.obstacle and not r.indexed_as}
 
@@ -100,6 +102,9 @@ class _Builder:
             lacks_advice = not remedy and first.path in self._entries
             place = self._makers.of(site, first.path).where_to_mend(names_generator=lacks_advice)
             remedy = "; ".join(filter(None, [remedy, place])) or None
+        is_orphaned = all(lead.path in self._orphans for lead in leads)
+        if is_orphaned and not rule.is_site_rule and first.severity is not Severity.NOTE:
+            remedy = "; if not, ".join(filter(None, [_DELETE_IF_LEFT_OVER, remedy]))
         return Problem(
             site=site.name,
             title=cause.title if cause else first.message + _share_of_sample(site, findings),

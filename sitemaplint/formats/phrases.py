@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import count
 from typing import TypeVar
+from unicodedata import is_normalized
 
 from sitemaplint.model.findings import Finding
 from sitemaplint.model.report import Change, Problem, Report
@@ -48,13 +49,17 @@ def some_of(names: Sequence[str], total: int) -> str:
 
 
 def decoded(text: str) -> str:
-    """With non-Latin letters in place of their percent-escapes. Invisible ones stay escaped."""
+    """With non-Latin letters in place of their percent-escapes. Invisible ones stay escaped.
+
+    So does a text with a loose accent, which would look the same as the composed letter.
+    """
 
     def letters(escapes: re.Match[str]) -> str:
         word = bytes.fromhex(escapes[0].replace("%", "")).decode(errors="surrogateescape")
         return word if word.isprintable() else escapes[0]
 
-    return re.sub("(?i)(?:%[89a-f][0-9a-f])+", letters, text) if "%" in text else text
+    readable = re.sub("(?i)(?:%[89a-f][0-9a-f])+", letters, text) if "%" in text else text
+    return readable if is_normalized("NFC", readable) else text
 
 
 def short_url(url: str, known_origins: Container[str]) -> str:

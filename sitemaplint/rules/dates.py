@@ -62,7 +62,12 @@ def lastmod_impossible(sitemap: Sitemap) -> Iterator[Hit]:
             yield _hit("lastmod", row, date)
 
 
-@rule("lastmod-future", Severity.WARNING, topic=Topic.LASTMOD)
+@rule(
+    "lastmod-future",
+    Severity.WARNING,
+    topic=Topic.LASTMOD,
+    remedy="give the date of the page's last change, and list a scheduled page once it is out",
+)
 def lastmod_future(sitemap: Sitemap) -> Iterator[Hit]:
     """A `<lastmod>` lies in the future, by more than a time zone explains.
 

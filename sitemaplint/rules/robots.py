@@ -49,6 +49,8 @@ def _url_fault(value: str, source: Source) -> Hit | None:
         return value_hit(origin.fault.message, home + value if home and not origin.text else None)
     if first_url(value) != value:
         return value_hit("line has several URLs", help="give each a line of its own")
+    if origin.host.endswith((".xml", ".gz")) and value == origin.text:
+        return value_hit("a slash is missing between the host and the path")
     on_host = value_hit("host cannot be reached from the internet")._replace(end=len(origin.text))
     if source.is_foreign_local(origin):
         return on_host

@@ -1,10 +1,13 @@
 """The one place that decides what is wrong with a URL, and whether it can be indexed."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
+from urllib.parse import unquote
 
 from sitemaplint.model.findings import Obstacle
 from sitemaplint.model.visit import Noindex, Page, Unchecked, Visit
@@ -70,13 +73,17 @@ class Diagnosis(NamedTuple):
 
 
 def is_respelling(one: str, other: str) -> bool:
-    """Whether two URLs differ at most in their path's case, a slash, `.html` or `index.html`."""
+    """Whether two URLs differ at most in case, Unicode form, a slash, `.html` or `index.html`."""
     return one == other or spelling_key(one) == spelling_key(other)
 
 
 def spelling_key(url: str) -> str:
     """Escapes come first, since a capital such as `Ü` is not escaped as its small letter is."""
-    path, mark, query = request_key(url).partition("?")
+    url = request_key(url)
+    if "%" in url:  # "ä" may be one character, or "a" and an accent
+        letters = "[A-Za-z]?(?:%[89A-F].)+"
+        url = request_key(re.sub(letters, lambda it: normalize("NFC", unquote(it[0])), url))
+    path, mark, query = url.partition("?")
     return static_page_key(path.lower() + mark + query)
 
 

@@ -78,7 +78,8 @@ def _difference(site: Site, listed: str, right: str) -> PathChange | str:
     """Returns what entries share that are wrong in the same way: a change, or its description."""
     listed, right = sent_form(site.public_url(listed)), sent_form(right)
     if is_respelling(listed, right) and not is_same_page(listed, right):
-        return "the sitemap and the site differ in letter case"
+        how = "letter case" if listed.count("%") == right.count("%") else "how accents are encoded"
+        return f"the sitemap and the site differ in {how}"
     stem = right.removesuffix("/")
     is_sent_home = is_same_page(right, site.home) and not is_same_page(listed, right)
     if f"{listed}/".startswith(f"{stem}/") and not is_sent_home:
@@ -131,7 +132,7 @@ def shared_faults(site: Site) -> dict[str, Cause]:
     faulty = {it.url: it.diagnosis for it in real_pages(site) if it.diagnosis.obstacle}.values()
     causes: dict[str, Cause] = {}
     for mistake, found in grouped(faulty, lambda each: _mistake(site, each)).items():
-        if mistake and len(found) > 1:
+        if mistake and len({each.visit.url for each in found}) > 1:
             describe, detail = mistake
             if cause := describe(site, found, detail):
                 causes |= {each.url: cause for each in found}

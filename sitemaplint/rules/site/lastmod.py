@@ -87,7 +87,9 @@ def dates_verdict(site: Site, *, is_compared: bool) -> tuple[str | None, bool]:
         evidence["moved though the text did not"] = len(edits.only_date)
     if not (total := sum(evidence.values())):
         return None, False
-    if are_wrong or not is_most(right, total):
+    if right == total and not (are_wrong or is_most(right, total)):
+        verdict = "could not be confirmed from so few pages"
+    elif are_wrong or not is_most(right, total):
         verdict = "cannot be trusted" if are_wrong else "could not be confirmed"
     else:
         verdict = "can be trusted" if right == total else "are mostly true"

@@ -47,7 +47,7 @@ def _hit(
     if right and right.is_listed:
         remedy = remedy or "drop the entry, since another entry has the same page"
     elif right and not right.is_proven and found.fault:
-        remedy = remedy or "list that URL once it can be indexed there, or drop the entry"
+        remedy = remedy or "list the page's real URL once that can be indexed, or drop the entry"
     return page.hit(
         message,
         suggest=right and right.suggestion,
@@ -218,7 +218,9 @@ def _names_another_page(site: Site, page: ListedPage) -> SiteHit:
     if right and right.is_proven and page.url in copies(site):
         message = "page's canonical names another URL with the same text"
         help = None if right.suggestion else _it_is(page, canonical)
-        instead = "drop the entry, since another has it" if help else "list that URL instead"
+        instead = (
+            "drop the entry, since that URL is listed too" if help else "list that URL instead"
+        )
         either = f"{instead}; or, if both should be found, correct the canonical"
         return _hit(site, page, Obstacle.CANONICAL, message, help, remedy=either)
     named, cause = canonical_targets(site).get(canonical), causes.shared_faults(site).get(page.url)

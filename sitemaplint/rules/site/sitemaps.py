@@ -23,8 +23,9 @@ from sitemaplint.site.files import (
 )
 from sitemaplint.site.servers.server import Request, Want
 from sitemaplint.site.site import Site
+from sitemaplint.site.survey import USUAL_NAMES
 from sitemaplint.urls.identity import folder_of, page_key, path_of
-from sitemaplint.urls.origin import origin_of, tail_of
+from sitemaplint.urls.origin import origin_of, split_url, tail_of
 from sitemaplint.wording import counted
 
 _DAY = 86_400
@@ -43,8 +44,10 @@ def _missing(site: Site, kind: Kind, field: str) -> Iterator[SiteHit]:
             name = file.named[row].rpartition("/")[2]
             right = folder_of(file.source.address or "") + name
             is_only_way = not any(isinstance(other, SiteFile) for other in file.children)
-            if kind is Kind.ROBOTS and is_only_way and len(unnamed) == 1:
-                [right] = unnamed
+            if kind is Kind.ROBOTS and is_only_way and right not in unnamed:
+                usual = (folder_of(right) + name for name in USUAL_NAMES)
+                others = (url for url in usual if url in unnamed)
+                right = min(unnamed) if len(unnamed) == 1 else next(others, right)
             suggest = right if right in unnamed else None
             unnamed.discard(right)
             yield file.hit(Hit(field, row, f"sitemap {child.reason}", suggest=suggest))
@@ -125,8 +128,9 @@ def index_child_unchecked(site: Site) -> Iterator[SiteHit]:
             else:
                 rows_by_reason.setdefault(end.reason, []).append(row)
         for reason, (row, *more) in rows_by_reason.items():
-            url = file.named[row]
-            message = f"{url.removeprefix(origin_of(file.source.address or '').key)} {reason}"
+            origin, tail = split_url(url := file.named[row])
+            is_own = origin.key and origin.key == origin_of(file.source.address or "").key
+            message = f"{tail if is_own else url} {reason}"
             message += f"; the same goes for {counted(len(more), 'more sitemap')}" if more else ""
             yield file.hit(Hit(field, row, message, help=remedy, severity=Severity.NOTE, once=True))
 

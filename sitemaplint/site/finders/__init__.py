@@ -9,9 +9,11 @@ from sitemaplint.model.kind import Kind
 from sitemaplint.read.source import Source
 from sitemaplint.site.discovery import Discovery
 from sitemaplint.site.files import DeadEnd, SiteFile
+from sitemaplint.urls.identity import folder_of
 from sitemaplint.urls.origin import origin_of
 
 Child = Source | DeadEnd | None
+_FILE_NAME = r"[-.\w]+\.(?:xml|gz|txt)"
 
 
 class NoSitemap(SitemaplintError):
@@ -49,8 +51,12 @@ def indexes_first(sources: list[Source]) -> list[list[Source]]:
 
 def child_urls(parent: SiteFile) -> list[str]:
     """The sitemaps that a file names. A bare path has its finding, but is followed too."""
-    origin = origin_of(parent.source.address or "").key
-    return [origin + url if re.match("/[^/]", url) else url for url in parent.named]
+    if not (origin := origin_of(address := parent.source.address or "").key):
+        return parent.named
+    beside = (
+        folder_of(address) + it if re.fullmatch(_FILE_NAME, it) else it for it in parent.named
+    )
+    return [origin + url if re.match("/[^/]", url) else url for url in beside]
 
 
 def lineage(parent: SiteFile, address: str | None) -> tuple[str, ...]:

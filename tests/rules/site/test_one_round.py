@@ -1,5 +1,6 @@
 """One fault hides no other, and each problem says how to mend it, so one round is enough."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -167,3 +168,48 @@ def test_the_home_page_shares_the_cause_of_the_other_index_pages():
     pages = {path: canonical(SITE + path) for path in ("/", *SOUND)}
     sitemap = listing(*(f"{path}index.html" for path in pages))
     assert len(lint(build({"sitemap.xml": sitemap}, pages)).problems) == 1
+
+
+@pytest.mark.parametrize(
+    ("listed", "file", "right"),
+    [("a%CC%88", "\u00e4", "%C3%A4"), ("%C3%A4", "a\u0308", "a%CC%88")],
+)
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS takes both forms for one name")
+def test_an_accent_in_the_other_unicode_form_is_named_and_shown(listed, file, right):
+    folder = build({"sitemap.xml": listing("/", f"/t{listed}/")}, [f"/t{file}/"])
+    assert [it.suggestion for it in lint(folder).findings] == [f"{SITE}/t{right}/"]
+    assert "/ta%CC%88/" in invoke(folder).stdout
+
+
+def test_a_dead_line_in_robots_txt_gets_the_usual_one_of_several_sitemaps():
+    files = {
+        "robots.txt": f"Sitemap: {SITE}/sitemap.xml.txt",
+        "sitemap.txt": f"{SITE}/tea/",
+        "sitemap.xml": listing("/"),
+    }
+    [finding] = lint(build(files, ["/tea/"])).findings
+    assert (finding.rule, finding.suggestion) == ("robots-sitemap-missing", f"{SITE}/sitemap.xml")
+
+
+def test_a_sitemap_line_with_no_slash_after_the_host_is_an_error():
+    files = {"robots.txt": f"Sitemap: {SITE}sitemap.xml", "sitemap.xml": listing("/")}
+    [error] = [it for it in lint(build(files)).findings if it.severity == "error"]
+    assert error.message == "a slash is missing between the host and the path"
+
+
+def test_an_index_of_bare_file_names_hides_no_missing_child():
+    files = {
+        "CNAME": "acme.net",
+        "sitemap.xml": index("pages.xml", "gone.xml"),
+        "pages.xml": listing("/"),
+    }
+    report = lint(build(files))
+    missing = [it.value for it in report.findings if it.rule == "index-child-missing"]
+    assert (missing, report.sites[0].account.indexable) == (["gone.xml"], 1)
+
+
+def test_the_errors_of_a_left_over_sitemap_are_mended_by_deleting_it():
+    old = urlset("<url><loc>http://localhost:1313/de/</loc></url>")
+    report = lint(build({"sitemap.xml": listing("/"), "de/sitemap.xml": old}))
+    assert [it.first.rule for it in report.problems] == ["loc-host-local", "sitemap-orphan"]
+    assert all("delete it" in problem.remedy for problem in report.problems)

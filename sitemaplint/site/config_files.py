@@ -73,9 +73,11 @@ class Setting:
             return [] if self.data is None else [self]
         items, place = [], self.place
         for data in self.data:  # a table stands at its first key, after the last of the one before
-            keys = [value.place for _, value in Setting(data, place, self._key_lines).pairs()]
+            keys = []
+            for key in data if isinstance(data, dict) else ():
+                keys.append(place := Setting(data, place, self._key_lines)[key].place)
             items.append(Setting(data, min(keys, default=place), self._key_lines))
-            place = Place(place.path, max(keys).line + 1) if keys else place
+            place = Place(place.path, place.line + 1) if keys else place
         return items
 
     def texts(self) -> list[str]:

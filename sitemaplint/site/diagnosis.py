@@ -99,6 +99,8 @@ def _other_canonical(visit: Visit) -> str | None:
     canonicals, own = visit.page.canonicals, visit.final_url
     if not canonicals or canonicals == (own,):
         return None
+    if own.startswith("/") and is_public(canonicals[0]):  # a folder whose host is not known
+        own = origin_of(canonicals[0]).key + own
     keys = set(map(request_key, canonicals))
     return canonicals[0] if len(keys) == 1 and request_key(own) not in keys else None
 

@@ -19,6 +19,7 @@ from sitemaplint.wording import shared_start
 _TRIALS = 3  # URLs on which a change is tried before it is made to all
 _MOST_CHANGES = 12  # that are tried
 _MOST_COPIES = 2  # of one page; more are probably an app's routes, which a script fills
+_IN_A_NAME = re.compile(r"(?<!/)(?<!\.html)#")
 _ENDING = re.compile(r"(?:(?:/index|(?<!/))\.(?:html?|php|aspx?|mdx?|astro|vue|[jt]sx))?/?$")
 
 
@@ -102,7 +103,7 @@ def replacements(site: Site) -> dict[str, Replacement]:
 def provable(site: Site, urls: Iterable[str]) -> dict[str, str]:
     """Returns the spelling to list for each of the URLs whose page can be listed and indexed."""
     folder, home = site.tour.folder, origin_of(site.home)
-    own = [url for url in urls if is_same_site(origin_of(url), home)]
+    own = [url for url in urls if home.key and is_same_site(origin_of(url), home)]
     spellings = {url: _indexed_spelling(each) for url, each in site.diagnose(own).items()}
     others = site.diagnose(it for url, it in spellings.items() if it and it != url)
     return {
@@ -174,7 +175,7 @@ def _found_again(site: Site) -> dict[str, str]:
     judged = site.diagnoses if site.tour.is_sample else site.tour.listed
     misplaced = (url for url in judged if _is_misplaced(site, url))
     # A "#" in a page's name, as in `/tags/c#/`, cuts its URL short unless it is escaped.
-    wrong = {url: sent_form(site.public_url(url.replace("#", "%23"))) for url in misplaced}
+    wrong = {url: sent_form(site.public_url(_IN_A_NAME.sub("%23", url))) for url in misplaced}
     if not wrong:
         return {}
     found = _paired(site, set(wrong.values()))
@@ -211,7 +212,7 @@ def _paired(site: Site, wrong: set[str]) -> dict[str, str]:
     pages = {spelling_key(page): page for page in provable(site, known).values()}
     # Another spelling is worth naming even if its page cannot be indexed.
     spellings = {spelling_key(url): url for url in unlisted_files(site)} | pages
-    respelt = {url: spellings[key] for url in wrong if (key := spelling_key(url)) in spellings}
+    respelt = {url: it for url in wrong if (it := spellings.get(spelling_key(url), url)) != url}
     return (
         namesakes(wrong, (page for page in pages.values() if not is_listed(site, page))) | respelt
     )

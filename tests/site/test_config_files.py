@@ -1,5 +1,6 @@
 """The line of each value in JSON and TOML."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,12 @@ def test_half_a_surrogate_pair_does_not_reach_a_report():
 def test_packages(text, names):
     Path("package.json").write_text(text)
     assert list(packages_in(".")) == names.split()
+
+
+def test_a_list_within_a_list_of_the_same_name_keeps_its_own_lines(tmp_path):
+    blocks = [{"source": f"/{name}", "headers": [{"key": name, "value": "1"}]} for name in "abc"]
+    lines = json.dumps({"headers": blocks}, indent=2).split("\n")
+    (tmp_path / "vercel.json").write_text("\n".join(lines))
+    entries = read_settings(str(tmp_path / "vercel.json"))["headers"].entries()
+    places = [entry["headers"].entries()[0].place for entry in entries]
+    assert [lines[it.line - 1].strip() for it in places] == [f'"key": "{it}",' for it in "abc"]

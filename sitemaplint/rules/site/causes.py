@@ -3,6 +3,7 @@
 A cause is named only if nothing that we saw speaks against it.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 
 from sitemaplint.model.findings import Cause, Obstacle, Topic, grouped
@@ -130,8 +131,8 @@ def is_hidden(site: Site, visit: Visit) -> bool:
 def shared_faults(site: Site) -> dict[str, Cause]:
     """Finds where the pages of several listed URLs have one fault for the same reason."""
     faulty = {it.url: it.diagnosis for it in real_pages(site) if it.diagnosis.obstacle}.values()
-    causes: dict[str, Cause] = {}
-    for mistake, found in grouped(faulty, lambda each: _mistake(site, each)).items():
+    uses, causes = Counter(each.canonical for each in faulty), dict[str, Cause]()
+    for mistake, found in grouped(faulty, lambda each: _mistake(site, each, uses)).items():
         if mistake and len({each.visit.url for each in found}) > 1:
             describe, detail = mistake
             if cause := describe(site, found, detail):
@@ -139,7 +140,9 @@ def shared_faults(site: Site) -> dict[str, Cause]:
     return causes
 
 
-def _mistake(site: Site, found: Diagnosis) -> tuple[Callable[..., Cause | None], object] | None:
+def _mistake(
+    site: Site, found: Diagnosis, uses: Counter[str | None]
+) -> tuple[Callable[..., Cause | None], object] | None:
     """Returns the function that describes its kind of mistake, and what its pages must share."""
     visit, canonical = found.visit, found.canonical or ""
     if found.redirect is Redirect.CATCH_ALL:
@@ -152,11 +155,15 @@ def _mistake(site: Site, found: Diagnosis) -> tuple[Callable[..., Cause | None],
     if found.fault is not Obstacle.CANONICAL:
         return None
     listed, named = origin_of(visit.final_url).key, origin_of(canonical).key
-    if named and named != listed:
+    if named and named != listed and (listed or is_unreachable(named, listed)):
         return _other_origin, (listed, named)
     if _names_a_page_above(found) and found.url not in copies(site):
         return _inherited, None
-    if (target := canonical_targets(site).get(canonical)) and target.obstacle:
+    if (
+        (target := canonical_targets(site).get(canonical))
+        and target.obstacle
+        and uses[canonical] < 3
+    ):
         return _miswritten_canonicals, PathChange.between(canonical, visit.final_url)
     return _one_canonical, static_page_key(canonical)
 
@@ -210,7 +217,9 @@ def _absence(site: Site, found: list[Diagnosis], _: None) -> Cause | None:
 
 def _other_origin(site: Site, found: list[Diagnosis], origins: tuple[str, str]) -> Cause | None:
     listed, named = origins
-    title = f"{_share(site, found)} name {named} in their canonical, not {listed}"
+    title = f"{_share(site, found)} name {named} in their canonical" + f", not {listed}" * bool(
+        listed
+    )
     topic = Topic.SITE_URL if site.is_most(len(found)) else None
     if is_unreachable(named, listed):
         effect = "search engines cannot fetch it, and may index none of these pages"

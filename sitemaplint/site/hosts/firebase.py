@@ -79,6 +79,6 @@ def _rule(entry: Setting) -> HostRule:
         raise Unreadable(entry.place, 'rule has neither "source" nor "regex"')
     path = f"/{glob.lstrip('!').lstrip('/')}"
     with_captures = from_path_pattern(path) if "/:" in path else None
-    pattern, names = with_captures or (from_glob(path), [])
+    pattern, names = with_captures or (from_glob(path), re.findall(r"/:(\w+)", path))
     pattern = f"(?!{pattern}/?$).*" if glob.startswith("!") else f"{pattern}/?"
     return HostRule(pattern, entry.place, names, is_broad=bool(re.search("[*?!]", glob)))

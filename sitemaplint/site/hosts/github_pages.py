@@ -25,6 +25,7 @@ _SKIPS_JEKYLL = r"actions/deploy-pages|peaceiris/actions-gh-pages|mkdocs gh-depl
 class GitHubPages(Host):
     label = "GitHub Pages"
     domains = (".github.io",)
+    may_run_code = False
     spellings = GITHUB_PAGES
 
     def __init__(self, project: Project) -> None:

@@ -9,7 +9,7 @@ from sitemaplint.site.config_files import NO_SETTINGS, Setting, read_lines, read
 from sitemaplint.site.hosts.request import MISSING, HostRequest, Route, is_url, served, unchecked
 from sitemaplint.site.hosts.rules import FUNCTION, HostRule, RuleList, RuleMatch, indexing_header
 from sitemaplint.site.hosts.spellings import AS_ON_DISK, AS_ON_SOME_HOST, DEAD, OK
-from sitemaplint.site.project import SERVER_FRAMEWORKS, Project
+from sitemaplint.site.project import COPIED_FOLDERS, SERVER_FRAMEWORKS, Project
 
 
 class Host:
@@ -31,6 +31,7 @@ class Host:
     """Files in the folder that other hosts read too. They are not served."""
     adds_up_headers: ClassVar[bool] = False
     """If not, a later rule's header replaces an earlier one of the same name."""
+    may_run_code: ClassVar[bool] = True
     spellings = AS_ON_SOME_HOST
     respelling_status = 301
     page_endings: Sequence[str] = (".html", "/index.html", "/index.htm")
@@ -45,7 +46,8 @@ class Host:
         self.code = RuleList()
         """The paths that functions may answer."""
         self._by_framework: Route | None = None
-        if package := project.server_framework:
+        may_render = self.may_run_code or project.folder_name in COPIED_FOLDERS
+        if may_render and (package := project.server_framework):
             reason = f"{SERVER_FRAMEWORKS[package][0]} may render it"
             self._by_framework = unchecked(reason, project.packages[package].place)
 
@@ -187,5 +189,6 @@ class StaticServer(Host):
     """nginx with only `root` set, or an S3 website endpoint."""
 
     label = "a plain static server"
+    may_run_code = False
     spellings = AS_ON_DISK
     page_endings = ("/index.html",)

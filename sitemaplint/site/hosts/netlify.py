@@ -26,7 +26,8 @@ from sitemaplint.site.tree import is_html
 _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 # A function names its own paths by `export const config = { path: ... }`.
 _DECLARED_PATH = (
-    r"""(?s)\bconfig\b[^={};]{0,80}=\s*\{.{0,2000}?\bpat(?:tern|h)\b(?:: ["'](/[^"']*))?"""
+    r"(?s)\bconfig\b[^={};]{0,80}=\s*\{.{0,2000}?"
+    r"""\bpat(?:tern|h)\b(?:["']?\s*:\s*["'](/[^"']*))?"""
 )
 # In a redirect's source, a `*` ends a segment, and a `:name` is a whole one.
 _SEGMENT_WILDCARD = r"(\*(?![^/])|(?<=/):[^/]+)"

@@ -30,8 +30,8 @@ _PATH_TOKEN = (
     r"|(?P<text>\\.|[^\\:({}*+?])|(?P<invalid>.))"
 )
 _GLOB_TOKEN = (
-    r"(?s)(?:@\(|\{)(?P<choices>[^(){}]*+)[)}]|(?P<unknown>(?:[?*+!@]\(|[{[]).*)"
-    r"|(?<=/)\*\*(?:/|$)|/\*(?![*(])|."
+    r"(?s)(?:(?:@|(?P<repeat>[?*+]))\(|\{)(?P<choices>[^(){}]*+)[)}]|(?P<set>\[[-\w.]+\])"
+    r"|(?P<unknown>(?:[?*+!@]\(|[{[]).*)|(?P<name>/:\w+)|(?<=/)\*\*(?:/|$)|/\*(?![*(])|."
 )
 _GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "/*": "/(?=[^/])[^/]*", "*": "[^/]*", "?": "[^/]"}
 WILDCARD = r"(\*|:[A-Za-z][A-Za-z0-9_]*)"
@@ -139,13 +139,16 @@ def _unescaped(text: str | None) -> str:
 
 
 def from_glob(glob: str) -> str:
-    """Translates `*`, `**`, `?`, `{a,b}` and `@(a|b)`."""
+    """Translates `*`, `**`, `?`, `[ab]`, `{a,b}`, `@(a|b)` and its like, and captures `:name`."""
 
     def translated(token: re.Match[str]) -> str:
         if token["unknown"]:  # `Pattern` will not run this, so what may match is not checked
             return "(?unknown)"
         if token["choices"]:
-            return f"(?:{'|'.join(map(from_glob, re.split('[,|]', token['choices'])))})"
-        return _GLOB_WILDCARDS.get(token[0]) or re.escape(token[0])
+            choices = map(from_glob, re.split("[,|]", token["choices"]))
+            return f"(?:{'|'.join(choices)}){token['repeat'] or ''}"
+        if token["name"]:
+            return "/([^/]+)"
+        return token["set"] or _GLOB_WILDCARDS.get(token[0]) or re.escape(token[0])
 
     return re.sub(_GLOB_TOKEN, translated, glob)

@@ -35,15 +35,16 @@ _OTHER_SERVERS = {
     **dict.fromkeys(UNREAD_VERCEL_FILES, r"\b(?:rewrites|redirects|routes)\b"),
 }
 # Apache's directives that may answer for some paths, and those that may for any.
-_FOR_SOME_PATHS = r'(?i)(?:RewriteRule|Redirect\w*)\s+(?:(?:3..|permanent|temp)\s+)?"?([^\s"]+)'
+_FOR_SOME_PATHS = r'(?i)(RewriteRule|Redirect\w*)\s+(?:(?:3..|permanent|temp)\s+)?"?([^\s"]+)'
 _FOR_ANY_PATH = (
-    r"(?i)FallbackResource|Options .*(?<!-)MultiViews|ErrorDocument 404 \S*\.php"
+    r"(?i)FallbackResource\s++(?!disabled)|Options .*(?<!-)MultiViews|ErrorDocument 404 \S*\.php"
     r'|RewriteRule\s+"?!\S+\s+[^-\s]|DirectoryIndex(?: index\.(?:html?|php)\b)*+ \S'
 )
 # These bring no page to life: they refuse a path, leave it as it is, or only force https or www.
 _NO_ANSWER = (
-    r"(?i)Redirect\w*\s+(?:4|gone)"
-    r'|RewriteRule\s+\S+\s+"?(?:-|http[^/\s]*://[^/$\s]+?/?(?:%\{REQUEST_URI\}|\$1))"?(?!\S)'
+    r'(?i)Redirect\w*\s+(?:4|gone)|RewriteRule\s+\S+\s+"?-"?(?!\S)'
+    r'|RewriteRule\s+"?\^?(?:/\??)?(?:\(?\.[*+?]?\)?)?\$?"?\s+'
+    r'"?http[^/\s]*://[^/$\s]+?/?(?:%\{REQUEST_URI\}|\$1)"?(?!\S)(?!.*[\[,]P(?:roxy)?[\],])'
 )
 
 
@@ -131,6 +132,9 @@ def _htaccess_rules(path: str) -> Iterator[HostRule]:
             if re.match(_FOR_ANY_PATH, line):
                 yield HostRule(".*", place)
             elif (found := re.match(_FOR_SOME_PATHS, line)) and not re.match(_NO_ANSWER, line):
-                # Outside a group, `RuleList` can see the text that the pattern needs.
-                source = f"(?:{found[1]})" if "|" in found[1] else found[1]
-                yield HostRule(f"(?i).*?{source}.*", place)
+                directive, source = found.groups()
+                if directive.lower() not in ("rewriterule", "redirectmatch"):
+                    yield HostRule(re.escape(source.rstrip("/")) + "(?:/.*)?", place)
+                else:  # outside a group, `RuleList` can see the text that the pattern needs
+                    source = f"(?:{source})" if "|" in source else source
+                    yield HostRule(f"(?i).*?{source}.*", place)

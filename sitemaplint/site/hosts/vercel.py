@@ -31,9 +31,9 @@ _PRESETS = (
     f"{_BACKENDS}|node|bun|python|ruby|go|rust|axum|actix-web|container"
     "|create-react-app|vue|angular|ionic-react|stencil|ember|preact|svelte|umijs"
 )
-_PRESET_PACKAGES = (
-    rf"""(?im)(?:^|["'@])(?:{_BACKENDS}|react-scripts|vue/cli-service|angular/cli|ionic/react"""
-    r"|stencil/core|ember-cli|preact-cli|sirv-cli|umi)(?![-\w])"
+_APPS = (
+    "react-scripts|vue/cli-service|angular/cli|ionic/react|stencil/core|ember-cli|preact-cli"
+    "|sirv-cli|umi"
 )
 _MANIFESTS = ("package.json", "requirements.txt", "pyproject.toml", "Pipfile")
 # These serve `a.html` as `/a`.
@@ -133,9 +133,10 @@ def _preset(project: Project, settings: Setting, top: str) -> Place | None:
     """What shows a preset that answers any path. A "framework", even null, outranks a package."""
     if (framework := dict(settings.pairs()).get("framework")) is not None:
         return framework.place if re.fullmatch(_PRESETS, framework.text or "") else None
-    if project.packages.keys() & BUILD_TOOLS:  # Vercel tries those first
-        return None
-    found = (search_file(joined(top, name), _PRESET_PACKAGES) for name in _MANIFESTS)
+    # Vercel tries the build tools before the backends.
+    names = _APPS if project.packages.keys() & BUILD_TOOLS else f"{_BACKENDS}|{_APPS}"
+    pattern = rf"""(?im)(?:^|["'@])(?:{names})(?![-\w])"""
+    found = (search_file(joined(top, name), pattern) for name in _MANIFESTS)
     return next((place for place, _ in filter(None, found)), None)
 
 

@@ -213,3 +213,31 @@ def test_the_errors_of_a_left_over_sitemap_are_mended_by_deleting_it():
     report = lint(build({"sitemap.xml": listing("/"), "de/sitemap.xml": old}))
     assert [it.first.rule for it in report.problems] == ["loc-host-local", "sitemap-orphan"]
     assert all("delete it" in problem.remedy for problem in report.problems)
+
+
+def test_a_page_that_a_rule_hides_is_not_said_to_be_at_its_own_url():
+    files = {"sitemap.xml": listing("/", "/tea/"), "_redirects": "/tea/* /404.html 404!"}
+    [finding] = lint(build(files, ["/tea/"]), host="netlify", select=["page-missing"]).findings
+    assert "_redirects:1" in finding.help
+
+
+def test_one_dead_canonical_on_every_page_is_one_mistake_of_the_template():
+    pages = {path: canonical(f"{SITE}/undefined") for path in ("/", *SOUND)}
+    [problem] = lint(build({"sitemap.xml": listing(*pages)}, pages)).problems
+    assert problem.title == f"all 4 listed pages name {SITE}/undefined as their canonical"
+
+
+def test_with_no_known_host_a_canonical_is_judged_by_its_path_and_no_url_is_suggested():
+    pages = dict.fromkeys(SOUND, PAGE) | {"/tea/": canonical(f"{SITE}/tea/")}
+    pages["/pots/"] = canonical("https://www.acme.net/pots/")
+    folder = build({"sitemap.xml": relative("/", "/tea/", "/pots/", "/mugs")}, pages)
+    report = lint(folder, host="netlify")
+    assert [(it.rule, it.suggestion) for it in report.findings if it.rule.startswith("page-")] == [
+        ("page-redirect", None)
+    ]
+
+
+def test_a_fragment_does_not_hide_the_spelling_of_a_dead_url():
+    report = lint(build({"sitemap.xml": listing("/", "/Tea/#top")}, ["/tea/"]))
+    [missing] = [it for it in report.findings if it.rule == "page-missing"]
+    assert missing.suggestion == f"{SITE}/tea/"

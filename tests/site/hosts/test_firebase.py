@@ -26,6 +26,10 @@ def firebase(deploy):
         ("/{a,b/c}", "/a /b/c", "/b"),
         ("/a?", "/ab", "/a /abc"),
         ("/a,b", "/a,b", "/a"),
+        ("**/*.+(js|css)", "/a.js /a/b.css", "/a.png"),
+        ("/a?(.htm)", "/a /a.htm", "/a.b"),
+        ("**/*.[jt]s", "/a.js /a.ts", "/a.cs"),
+        ("/a/:id/**", "/a/b/c /a/b/c/d", "/b/c/d"),
         ("/café", "/caf%C3%A9", "/cafe"),
     ],
 )
@@ -62,7 +66,7 @@ def test_redirects(firebase, rule, tail, answer):
     assert firebase(redirects=[rule])(tail) == answer
 
 
-@pytest.mark.parametrize("glob", ["/folder/!(a|b)", "/folder/{a,b/{c,d}}", "/folder/[0-9]"])
+@pytest.mark.parametrize("glob", ["/folder/!(a|b)", "/folder/{a,b/{c,d}}", "/folder/[!0-9]"])
 def test_a_rare_glob_leaves_unchecked_what_it_could_match(firebase, glob):
     site = firebase(redirects=[{"source": glob, "destination": "/to"}])
     assert [site("/folder/"), site("/file.html"), site("/a")] == ["unchecked", "file.html", "404"]

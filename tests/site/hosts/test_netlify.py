@@ -153,7 +153,7 @@ def test_functions_with_a_path(deploy):
     files = {
         "netlify.toml": '[functions]\ndirectory = "fn"\n[[edge_functions]]\npath = "/geo"\n',
         "dist/_redirects": "/* /index.html 200",
-        "fn/shop.mts": "// shop\nexport const config: Config = { path: '/shop/:id' }",
+        "fn/shop.mts": "// shop\nexport const config: Config = {path:'/shop/:id'}",
         "fn/mail.js": "import path from 'path'\nexport default () => send({ path: '/mail' })",
         "netlify/edge-functions/a.ts": "export const config = {\n path: '/folder/*' }",
     }

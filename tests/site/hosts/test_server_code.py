@@ -45,7 +45,12 @@ def test_a_script_may_answer_below_it(deploy):
         ("Redirect /docs https://docs.acme.net", "/docs /docs/a", "/a"),
         ("RedirectMatch 301 ^/old/(.*) /$1", "/old/a", "/a"),
         ("RedirectMatch 404 /\\.git", "", "/.git/a"),
+        ("RewriteRule ^(.*)$ http://127.0.0.1:3000/$1 [P,L]", "/a", ""),
+        ("RewriteRule ^blog/(.*)$ https://blog.acme.net/$1 [R=301]", "/blog/a", "/a"),
+        ("Redirect 301 /about /us/", "/about /about/a", "/about-us/ /blog/about"),
+        ("RedirectPermanent /c++/ /cpp/", "/c++/", "/c/"),
         ("FallbackResource /index.html", "/a", ""),
+        ("FallbackResource disabled", "", "/a"),
         ("Options +MultiViews", "/a", ""),
         ("Options -MultiViews -Indexes\nErrorDocument 404 /404.html", "", "/a"),
         ("DirectoryIndex index.html home.html", "/sub/ /sub", ""),
@@ -118,6 +123,13 @@ def test_a_server_framework_renders_what_its_static_folder_lacks(deploy):
     files = {"package.json": {"dependencies": {"nuxt": "4"}}}
     assert deploy(files, folder="public").route("/a").unchecked == "Nuxt may render it"
     assert deploy(files | {"dist/200.html": ""}, folder="dist")("/a") == "404"
+
+
+@pytest.mark.parametrize("host", ["github-pages", "static"])
+def test_a_host_that_runs_no_code_renders_no_missing_page(deploy, host):
+    files = {"package.json": {"devDependencies": {"@react-router/dev": "7"}}}
+    assert deploy(files, host=host)("/a") == "404"
+    assert deploy(files, host=host, folder="public")("/a") == "unchecked"
 
 
 def test_a_server_framework_comes_before_a_rule_that_is_not_forced(deploy):

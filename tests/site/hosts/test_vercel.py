@@ -173,6 +173,7 @@ APP = {"package.json": {"dependencies": {"react-scripts": "5"}}}
         ({"package.json": {"dependencies": {"express-validator": "7"}}}, {}, "404"),
         (EXPRESS, {"framework": None}, "404"),
         ({"package.json": {"dependencies": {"vite": "7", "express": "5"}}}, {}, "404"),
+        ({"package.json": {"dependencies": {"vite": "7", "@ionic/react": "8"}}}, {}, "unchecked"),
         (APP, {"framework": "vite"}, "404"),
         (APP, {"framework": None}, "404"),
         ({}, {"framework": "create-react-app"}, "unchecked"),

@@ -53,9 +53,8 @@ def deliver(report: Report, files: ReportFiles, values: Mapping[str, Any]) -> No
     style = Style(
         show_all=bool(values.get("show_all")), selected=values.get("selected", frozenset())
     )
-    for file_format, path in files:
-        if not _would_lose_a_run(report, path, values):
-            _save(report, file_format, path, style, values)
+    if files:
+        _save_all(report, files, style, values)
     if format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _append_summary(report, summary)
     if diff:
@@ -67,6 +66,21 @@ def deliver(report: Report, files: ReportFiles, values: Mapping[str, Any]) -> No
     elif report.files or not report.failures:
         style = _for_stream(style, sys.stderr if diff else sys.stdout, values.get("color", "auto"))
         write(render(format, report, style._replace(quiet="quiet" in values)), to_stderr=diff)
+
+
+def _save_all(report: Report, files: ReportFiles, style: Style, values: Mapping[str, Any]) -> None:
+    from sitemaplint.fix.atomic import is_stream
+
+    files = [
+        (format, path) for format, path in files if not _would_lose_a_run(report, path, values)
+    ]
+    failures = len(report.failures)
+    for format, path in files:
+        _save(report, format, path, style, values)
+    if len(report.failures) > failures:  # the others are written again, to tell of that failure
+        for format, path in files:
+            if not is_stream(path):
+                _save(report, format, path, style, values)
 
 
 def _would_lose_a_run(report: Report, path: str, values: Mapping[str, Any]) -> bool:

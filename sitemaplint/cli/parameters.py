@@ -1,5 +1,6 @@
 """The options that only the command has, and click's view of them all."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
@@ -111,7 +112,7 @@ class Command(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            if "--header" in given or " " in error.option_name:  # it may be part of a secret
+            if "--header" in given or re.search(r"[^-\w]", error.option_name):  # perhaps a secret
                 raise click.UsageError(f"there is an unknown option; {QUOTING}") from None
             raise
 

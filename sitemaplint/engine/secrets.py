@@ -131,8 +131,9 @@ def _header_values(header: str) -> list[str]:
 
 def _in_urls(value: str) -> str:
     """A short value counts only as a whole part of a URL, and not in `/v1.1/` or `1 of 21`."""
-    start, inner = ("[/?&=]", r"[-.\w~]") if len(value) < 4 else ("[-/?&=:+._]", r"[^\W_]")
-    return f"(?:(?<={start})|(?<=bearer[ +])){_escaped(value)}(?!{inner})"
+    if len(value) < 4:
+        return rf"(?:(?<=[/?&=])|(?<=bearer[ +])){_escaped(value)}(?![-.\w~])"
+    return rf"(?<![^\W_]){_escaped(value)}(?![^\W_])"
 
 
 def _pieces(value: str) -> Iterator[str]:

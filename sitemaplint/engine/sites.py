@@ -71,7 +71,8 @@ class SiteChecks:
     def _site(self, job: Job, peers: list[Site]) -> Site:
         found, settings, plan = job.found, job.settings, None
         is_interrupted = self._report.interrupted
-        if job.is_read and job.has_pages and not is_interrupted:
+        # After Ctrl-C nothing is requested, but the rows of `--resume` must not be lost.
+        if job.is_read and job.has_pages and (self._resumed or not is_interrupted):
             with self._working(job):
                 plan = self._plan(job)
         last = None if is_interrupted else self._previous

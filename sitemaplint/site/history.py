@@ -103,15 +103,18 @@ class Comparison:
         return respelt
 
     @cached_property
-    def _old_origin(self) -> str | None:
-        """The one that a build or a preview answers for. A live site's old host must itself."""
+    def _old_origins(self) -> set[str | None]:
+        """Those that a build or a preview answers for. A live site's old host must itself."""
         site = self._site
-        is_live = not (site.has_tour and (site.tour.folder or site.preview or site.is_private))
-        is_own = any(origin_of(url).key in site.own_origins for url in self.before)
-        return None if is_live or is_own else main_origin(self.before)
+        if not (site.has_tour and (site.tour.folder or site.preview or site.is_private)):
+            return set()
+        origins: set[str | None] = {origin_of(url).key for url in self.before}
+        if not self.previous.is_table:
+            return origins - {""}
+        return set() if origins & site.own_origins else {main_origin(self.before)}
 
     def _asked_as(self, url: str) -> str:
-        is_old = self._old_origin and origin_of(url).key == self._old_origin
+        is_old = self._old_origins and origin_of(url).key in self._old_origins
         return origin_of(self._site.home).key + tail_of(url) if is_old else url
 
     def _looked_up(self) -> dict[str, Diagnosis]:

@@ -112,6 +112,11 @@ def test_a_report_that_cannot_be_written_is_exit_2_and_the_others_are_written():
     assert json.loads(Path("a").read_text())["summary"]["exit_code"] == 2
 
 
+def test_a_report_that_cannot_be_written_shows_in_the_others():
+    assert "cannot write" in refusal("clean.xml", "--report=json=a", "--report=html=clean.xml/b")
+    assert json.loads(Path("a").read_text())["summary"]["exit_code"] == 2
+
+
 def test_a_bug_of_ours_is_exit_2_and_reaches_the_reports(monkeypatch):
     monkeypatch.setattr("sitemaplint.cli.command.run", lambda *_: 1 / 0)
     document = as_json("clean.xml")

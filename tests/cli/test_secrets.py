@@ -73,6 +73,7 @@ def test_a_password_given_to_the_api():
         "--header Cookie:a=1 b=hunter2",
         "'--header Authorization: Bearer hunter2'",
         "--header'X-Key: hunter2'",
+        "--header:X-Key:hunter2",
         "--headers 'X-Key: hunter2'",
         "-H 'X-Key: hunter2'",
         "'-H X-Key: hunter2'",
@@ -190,6 +191,11 @@ def test_a_header_that_is_part_of_a_rules_name(site):
 )
 def test_ordinary_text_is_left_alone(header, text, known, scrubbed):
     assert Secrets([], [header]).scrub(text, known) == (scrubbed or text)
+
+
+@pytest.mark.parametrize("before", ["Token%20", "a,", "%7B%22"])
+def test_a_short_value_is_hidden_after_any_punctuation(before):
+    assert Secrets([], ["X-Key: hunter2"]).scrub(f"/in?c={before}hunter2").endswith("***")
 
 
 def test_a_token_in_the_target_is_hidden_but_not_the_targets_host():

@@ -344,6 +344,30 @@ def test_ctrl_c_loses_no_earlier_row(checked, monkeypatch, option, asked):
     assert (result.exit_code, sound(checked)) == (130, POSTS[4:])
 
 
+def test_ctrl_c_in_one_site_loses_no_row_of_the_next(monkeypatch):
+    first = deploy("a", pages(POSTS[:2]) | {"/gone/": None}, origin="https://other.net")
+    second = deploy("b", pages(POSTS[:2]))
+    saved(first, second)
+    keep = Visitor._keep
+
+    def interrupted(visitor, step, wanted):
+        if step.url.endswith("/gone/"):
+            raise KeyboardInterrupt
+        keep(visitor, step, wanted)
+
+    monkeypatch.setattr(Visitor, "_keep", interrupted)
+    assert saved(first, second, "--resume", "urls.csv").exit_code == 130
+    assert [rows()[path]["indexable"] for path in POSTS[:2]] == ["yes", "yes"]
+
+
+def test_old_urls_on_a_second_origin_are_looked_up_too():
+    old = listing("/", *POSTS[:6], *(f"https://www.acme.net{path}" for path in POSTS[6:9]))
+    write(Path(), {"old.xml": old})
+    report = lint(deploy("new", pages(POSTS[:6])), previous="old.xml")
+    assert [lost.fate for lost in report.lost] == ["dead"] * 3
+    assert report.exit_code == 1
+
+
 @pytest.mark.parametrize("option", ["--resume", "--previous"])
 def test_a_run_that_fails_to_start_leaves_the_file(checked, option):
     before = Path("urls.csv").read_bytes()

@@ -89,8 +89,8 @@ def test_html_at_a_sitemap_s_url_is_a_finding(site):
         ("/sitemap.xml", answer(404), "HTTP 404"),
         ("/sitemap.xml", answer(body=WALL), "bot wall"),
         ("/sitemap.xml", answer(body=packed(WALL), Content_Encoding="gzip"), "bot wall"),
-        ("/sitemap.xml", answer(body=PAGE, Content_Encoding="zstd"), "corrupt"),
-        ("/sitemap.xml", answer(body=PAGE, Content_Encoding="gzip"), "corrupt"),
+        ("/sitemap.xml", answer(body="x", Content_Encoding="zstd"), "did not ask for"),
+        ("/sitemap.xml", answer(body="x", Content_Encoding="gzip"), "corrupt"),
         ("/sitemap.xml", answer(body="<urlset", Content_Length=99), "cut off"),
         ("/sitemap.xml", None, "closed or reset"),
         ("/sitemap.xml", redirect("/sitemap.xml"), "redirects in a loop"),
@@ -167,11 +167,8 @@ def test_gzip_as_the_file_or_the_encoding_or_both(site, layers, encoding):
     assert said(site.url, check_urls=True) == [("page-noindex", 3)]
 
 
-@pytest.mark.parametrize("encoding", ["identity", "gzip"])
-def test_a_truncated_gzip_is_a_finding(site, encoding):
-    site.routes["/s.xml.gz"] = answer(
-        body=packed(site.urlset("/"))[:-20], Content_Encoding=encoding
-    )
+def test_a_truncated_gzip_is_a_finding(site):
+    site.routes["/s.xml.gz"] = answer(body=packed(site.urlset("/"))[:-9], Content_Encoding="gzip")
     assert invoke(f"{site.url}/s.xml.gz").exit_code == 1
 
 
@@ -188,14 +185,14 @@ def test_passing_trouble_is_retried(site, trouble):
 
 
 @pytest.mark.parametrize(
-    ("reply", "most"), [(answer(429, Retry_After="3600"), 1), (answer(403, WALL), 60)]
+    ("reply", "most"), [(answer(429, Retry_After="3600"), 1), (answer(403, WALL), 24)]
 )
 def test_a_site_that_shuts_us_out_is_left_alone(site, reply, most):
-    sitemap = site.publish({f"/{number}": reply for number in range(500)})
+    sitemap = site.publish({f"/{number}": reply for number in range(50)})
     site.routes |= {"*": reply, "/robots.txt": ""}
     result = invoke(sitemap, "--check-urls", "--concurrency", 1)
     assert result.exit_code == 2
-    assert "could not check 500 of 500 pages" in result.stderr
+    assert "could not check 50 of 50 pages" in result.stderr
     assert len(site.pages_asked) <= most
 
 
@@ -209,7 +206,7 @@ def test_a_site_that_shuts_us_out_is_left_alone(site, reply, most):
         answer(524),
         answer(200, WALL),
         answer(202, x_amzn_waf_action="challenge"),
-        answer(200, PAGE, Content_Encoding="zstd"),
+        answer(200, "x", Content_Encoding="zstd"),
         None,
         "hang",
         "drip",

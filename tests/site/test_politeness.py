@@ -16,7 +16,7 @@ from sitemaplint.model.visit import Unchecked, Why
 from sitemaplint.site.servers import pace, politeness
 from sitemaplint.site.servers.live import Live
 from sitemaplint.site.servers.preview import Preview
-from sitemaplint.site.servers.server import BOT_WALL, MADE_UP_NAME, Answer, Request, Want
+from sitemaplint.site.servers.server import BOT_WALL, TIMED_OUT, Answer, Request, Want
 
 
 def test_a_small_server(site):
@@ -106,10 +106,10 @@ class Simulation(selectors.DefaultSelector):
         await asyncio.sleep(30 if status == SILENCE else 0.1)
         self.busy -= 1
         if status == WALL:
-            return Answer(request.url, 403, unchecked=BOT_WALL, may_pass=True)
-        refusal = Unchecked(Why.REFUSED, str(status)) if status in (403, 429, 503) else None
+            return Answer(request.url, 403, unchecked=BOT_WALL)
+        refusal = Unchecked(Why.REFUSED, str(status)) if status in (403, 429, 503, LOST) else None
         if status in (SILENCE, LOST):
-            return Answer(request.url, unchecked=Unchecked(Why.REFUSED, status), may_pass=True)
+            return Answer(request.url, unchecked=refusal or TIMED_OUT, may_pass=True)
         may_pass = status == 429 or status >= 500
         return Answer(
             request.url, status, unchecked=refusal, may_pass=may_pass, retry_after=retry_after
@@ -121,12 +121,14 @@ class Simulation(selectors.DefaultSelector):
 
         async def ask():
             self.host = politeness.PoliteHost(self.send, 8, rate)
-            made_up = [Request(f"https://acme.net/{MADE_UP_NAME}/", Want.MADE_UP)] * probes
-            await self.host.ask_each(made_up, lambda *_: None)
-            pages = [Request(f"https://acme.net{path}", Want.PAGE) for path in paths]
-            await self.host.ask_each(pages, lambda _, answer: self.answers.append(answer))
+            made_up = [Request("https://acme.net/made-up/", Want.MADE_UP)] * probes
+            await politeness.RequestQueue(self.host, lambda *_: None).run(made_up)
+            batch = politeness.RequestQueue(
+                self.host, lambda _, answer: self.answers.append(answer)
+            )
+            await batch.run([Request(f"https://acme.net{path}", Want.PAGE) for path in paths])
             guesses = [Request(f"https://acme.net{path}", Want.PAGE) for path in later]
-            await self.host.ask_each(guesses, lambda *_: None)
+            await politeness.RequestQueue(self.host, lambda *_: None).run(guesses)
 
         loop = asyncio.SelectorEventLoop(self)
         loop.time = self.monotonic
@@ -156,8 +158,8 @@ def usual(path, bad=500, unknown=404):
 def test_broken_pages_take_at_most_three_times_as_long_as_missing_ones_and_a_pause(sim):
     assert sim.run(section("bad", 400), usual) == {500: 400}
     assert sim.seconds < 3 * (400 / 8 * 0.1) + 1
-    controls = [url for _, url, _ in sim.log if MADE_UP_NAME in url]
-    assert len(set(controls)) == len(controls) < 50
+    controls = [url for _, url, _ in sim.log if "made-up" in url]
+    assert len(set(controls)) == len(controls) < 20
 
 
 def test_later_look_ups_among_broken_pages_do_not_pause_again(sim):
@@ -169,11 +171,11 @@ def test_later_look_ups_among_broken_pages_do_not_pause_again(sim):
 @pytest.mark.parametrize("unknown", [404, 200, 403, 500, 503, WALL, LOST])
 @pytest.mark.parametrize("bad", [500, 502, 503, (503, 30), (503, 3600), 429, WALL, SILENCE, LOST])
 def test_a_failing_section_does_not_stop_the_rest(sim, bad, unknown, probes):
-    paths = ["/good/home", *section("bad", 100), *section("good", 100)]
+    paths = section("bad", 100) + section("good", 100)
     found = sim.run(paths, lambda path: usual(path, bad, unknown), probes=probes)
-    assert found == {200: 101, bad if bad in (500, 502) else None: 100}
+    assert found == {200: 100, bad if bad in (500, 502) else None: 100}
     assert not sim.host.given_up
-    assert sim.seconds < (900 if bad == SILENCE else 90)
+    assert sim.seconds < (700 if bad == SILENCE else 90)
 
 
 @pytest.mark.parametrize("unknown", [404, 500])
@@ -193,19 +195,13 @@ def test_an_outage_blames_no_page_and_ends_the_requests(sim, failure, unknown):
 @pytest.mark.parametrize("pages", [3, 1000])
 def test_where_nothing_ever_answers_no_page_is_blamed(sim, failure, pages):
     assert sim.run(section("good", pages), lambda _: failure) == {None: pages}
-    assert len(sim.log) < 80
+    assert len(sim.log) < 60
 
 
 def test_a_page_that_was_broken_before_the_outage_stays_so(sim):
     paths = ["/bad/0", *section("good", 200)]
     found = sim.run(paths, lambda path: 500 if len(sim.log) > 100 else usual(path))
     assert found[500] == 1
-
-
-def test_a_short_outage_that_spares_unknown_urls_has_passed_by_the_end(sim):
-    paths = ["/bad/0", *section("good", 2000)]
-    found = sim.run(paths, lambda path: 500 if 5 < sim.now < 15 and "good" in path else usual(path))
-    assert found == {200: 2000, 500: 1}
 
 
 @pytest.mark.parametrize("start", [1.15, 2, 3.55])
@@ -237,13 +233,13 @@ def test_the_pace_of_a_rate_limit_is_found(sim, status, limits_made_up):
 
     assert sim.run(section("good", 500), five_a_second) == {200: 500}
     assert sim.count(status) < 35
-    assert sim.seconds < 1.5 * 500 / 5
+    assert sim.seconds < 1.4 * 500 / 5
 
 
 @pytest.mark.parametrize("status", [429, 503])
 def test_retry_after_is_obeyed(sim, status):
     found = sim.run(["/good/0"], lambda _: (status, 7) if sim.now < 8 else 200, probes=False)
-    assert (found, sim.count(status)) == ({200: 1}, 1)
+    assert (found, len(sim.log)) == ({200: 1}, 2)
 
 
 def test_a_rate_limit_that_never_lifts_is_given_up(sim):

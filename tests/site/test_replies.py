@@ -153,11 +153,37 @@ def test_a_compressed_page_is_unpacked_only_up_to_the_limit(site, encoding, pack
     assert len(fetched(f"{site.url}/", Want.PAGE).body) == 2**21
 
 
-@pytest.mark.parametrize(("encoding", "pack"), PACKERS)
-def test_a_sitemap_whose_compression_is_cut_short_does_not_pass(site, encoding, pack):
-    body = pack(site.urlset("/a", "/b").encode())[:-20]
-    site.routes["/s.xml"] = answer(200, body, Content_Encoding=encoding)
-    assert invoke(f"{site.url}/s.xml", "--timeout", 0.3).exit_code in (1, 2)
+@pytest.mark.parametrize(("encoding", "pack"), PACKERS[1:])
+def test_a_sitemap_whose_compression_is_cut_short_is_not_read(site, encoding, pack):
+    site.routes["/"] = answer(200, pack(PAGE.encode())[:-6], Content_Encoding=encoding)
+    assert "corrupt" in fetched(f"{site.url}/", Want.SITEMAP).unchecked.reason
+
+
+def test_a_text_sitemap_whose_gzip_is_cut_short_fails(site):
+    lines = "".join(f"{site.url}/{number}\n" for number in range(10))
+    site.routes["/s.txt"] = answer(
+        200, gzip.compress(lines.encode())[:-12], Content_Encoding="gzip"
+    )
+    assert "gzip-corrupt" in invoke(f"{site.url}/s.txt").stdout
+
+
+@pytest.mark.parametrize("want", [Want.PAGE, Want.ROBOTS])
+@pytest.mark.parametrize("encoding", ["x-gzip", "gzip,aws-chunked"])
+def test_gzip_is_read_under_its_other_names(site, encoding, want):
+    site.routes["/"] = answer(200, gzip.compress(PAGE.encode()), Content_Encoding=encoding)
+    assert fetched(f"{site.url}/", want).body == PAGE.encode()
+
+
+def test_a_page_is_read_though_a_cache_writes_a_comment_after_its_gzip(site):
+    body = gzip.compress(PAGE.encode()) + b"<!-- cached -->"
+    site.routes["/"] = answer(200, body, Content_Encoding="gzip")
+    assert fetched(f"{site.url}/", Want.PAGE).body == PAGE.encode()
+
+
+def test_an_error_status_counts_though_its_body_is_mislabelled(site):
+    site.routes["/"] = answer(404, PAGE, Content_Encoding="gzip")
+    found = fetched(f"{site.url}/", Want.PAGE)
+    assert (found.status, found.unchecked) == (404, None)
 
 
 @pytest.mark.parametrize("status", [404, 500])

@@ -16,7 +16,7 @@ from yarl import URL
 from sitemaplint.model.version import VERSION
 from sitemaplint.model.visit import Unchecked, Why
 from sitemaplint.site.servers.replies import SNIFFED_BYTES, Replies, Unusable
-from sitemaplint.site.servers.server import Answer, Request, Want
+from sitemaplint.site.servers.server import TIMED_OUT, Answer, Request, Want
 from sitemaplint.urls import hosts
 from sitemaplint.urls.identity import sent_form
 from sitemaplint.urls.origin import Origin, origin_of
@@ -130,6 +130,7 @@ class Client:
                 connector=aiohttp.TCPConnector(limit=0, socket_factory=factory),
                 headers=_OWN_HEADERS,
                 cookie_jar=aiohttp.DummyCookieJar(),
+                auto_decompress=False,  # aiohttp accepts a stream that is cut short
                 max_field_size=65_536,
                 max_line_size=65_536,
                 max_headers=2_000,
@@ -157,6 +158,8 @@ def _failure(url: str, error: Exception) -> Answer:
     cause, may_pass = getattr(error, "os_error", error), False
     if isinstance(cause, _PrivateAddress):
         return Answer(url, unchecked=PRIVATE)
+    if isinstance(error, TimeoutError):
+        return Answer(url, unchecked=TIMED_OUT, may_pass=True)
     if isinstance(error, Unusable):
         reason = str(error)
     elif isinstance(cause, ssl.SSLCertVerificationError):
@@ -170,8 +173,6 @@ def _failure(url: str, error: Exception) -> Answer:
         reason = f"the name {error.host} was not found"
     elif isinstance(error, ValueError):
         reason = "the URL, or the proxy's, cannot be requested"
-    elif isinstance(error, TimeoutError):
-        reason, may_pass = "the request timed out", True
     elif isinstance(error, aiohttp.ClientConnectorError):
         outcome = "was refused" if isinstance(cause, ConnectionRefusedError) else "failed"
         reason, may_pass = f"the connection to {error.host}:{error.port} {outcome}", True

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from urllib.parse import unquote_to_bytes
 
 from sitemaplint.site.servers.http import PRIVATE, Client
-from sitemaplint.site.servers.politeness import PoliteHost
+from sitemaplint.site.servers.politeness import PoliteHost, RequestQueue
 from sitemaplint.site.servers.server import Answer, Request, Server, Take
 from sitemaplint.urls.origin import origin_of
 
@@ -86,6 +86,6 @@ class Live(Server):
 
         async def worker() -> None:
             for origin in origins:
-                await self._hosts[origin].ask_each(by_origin[origin], take)
+                await RequestQueue(self._hosts[origin], take).run(by_origin[origin])
 
         await asyncio.gather(*(worker() for _ in range(min(len(by_origin), _HOSTS_AT_ONCE))))

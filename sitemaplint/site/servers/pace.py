@@ -1,41 +1,58 @@
-"""How fast one host may be asked. The pace halves under strain, and each good answer raises it."""
+"""How fast one host may be asked. It slows down under strain, and speeds up again."""
 
 import asyncio
 import time
+from collections import deque
 
-_GROWTH = 1.01  # seventy good answers undo one halving
-_LEAST_LOAD = 0.005
-_TURN = 0.025  # seconds; a load of 1/4 leaves four of these between two requests
+_FIRST_CALM, _LONGEST_CALM = 10, 320
+_WIDEST_FIRST_GAP = 0.25
+_WIDEST_GAP = 5.0
 _MARGIN = 1.03  # requests do not arrive as evenly as they leave
 
 
 class Pace:
     def __init__(self, concurrency: int, rate: float | None) -> None:
-        self._load = self._full_load = float(concurrency)
-        """How many requests may be under way at once. Below one, they are also spaced out."""
-        self._least_gap = _MARGIN / rate if rate else 0.0
+        self._widest_window = self.window = concurrency
+        """How many requests may be under way at once."""
+        self._least_gap = self._gap = _MARGIN / rate if rate else 0.0
+        """Seconds between the starts of two requests."""
         self._next_start = 0.0
+        self._good_times: deque[float] = deque(maxlen=1000)
+        self._good_since_change = 0
+        self._calm = 0
+        """How many good answers it takes before we speed up. Each slowing doubles it."""
 
-    @property
-    def at_once(self) -> int:
-        return int(self._load) or 1
-
-    async def take_turn(self) -> None:
+    async def wait(self) -> None:
         """Waits until the next request may start."""
         while (seconds := self._next_start - time.monotonic()) > 0:
             await asyncio.sleep(seconds)
-        self.hold(max(self._least_gap, _TURN / self._load if self._load < 1 else 0))
+
+    async def take_turn(self) -> None:
+        await self.wait()
+        self.hold(self._gap)
 
     def hold(self, seconds: float) -> None:
         """No request starts for so long."""
         self._next_start = max(self._next_start, time.monotonic() + seconds)
 
-    def speed_up(self) -> None:
-        self._load = min(self._load * _GROWTH, self._full_load)
+    def went_well(self) -> None:
+        self._good_times.append(time.monotonic())
+        self._good_since_change += 1
+        if self._good_since_change < self._calm:
+            return
+        if self._gap > self._least_gap:
+            self._gap = max(self._least_gap, self._gap * 0.95 if self._gap > 0.001 else 0)
+        elif self.window < self._widest_window:
+            self.window += 1
+            self._good_since_change = 0
 
-    def slow_down(self, *, is_rate_limit: bool) -> None:
-        """A rate limit wants gaps between the requests; a busy server only wants fewer at once."""
-        if is_rate_limit:
-            self._load = max(min(self._load, 1) / 2, _LEAST_LOAD)
-        elif self._load > 1:
-            self._load = max(self._load / 2, 1)
+    def slow_down(self, started: float, *, is_rate: bool) -> None:
+        """Sends fewer requests a second, or fewer at once, after one that began at `started`."""
+        if is_rate:
+            served_per_second = sum(at > started - 1 for at in self._good_times)
+            measured = min(1.15 / max(served_per_second, 1), _WIDEST_FIRST_GAP)
+            self._gap = max(self._least_gap, min(max(measured, self._gap * 1.3), _WIDEST_GAP))
+        else:
+            self.window = max(1, self.window // 2)
+        self._calm = min(2 * self._calm or _FIRST_CALM, _LONGEST_CALM)
+        self._good_since_change = 0

@@ -1,6 +1,7 @@
 """When to ask a host again, whether a failure is the page's own, and when to give up."""
 
 import asyncio
+import random
 import time
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable
@@ -9,166 +10,231 @@ from secrets import token_hex
 from sitemaplint.model.visit import Unchecked, Why
 from sitemaplint.site.servers.http import PRIVATE
 from sitemaplint.site.servers.pace import Pace
-from sitemaplint.site.servers.server import BOT_WALL, MADE_UP_NAME, Answer, Request, Take, Want
+from sitemaplint.site.servers.server import (
+    BOT_WALL,
+    MADE_UP_NAME,
+    TIMED_OUT,
+    Answer,
+    Request,
+    Take,
+    Want,
+)
 from sitemaplint.urls.origin import origin_of
 
-PAUSES = (0.1, 1.0, 2.0, 4.0, 6.0, 7.0)  # seconds between the tries of a failing site
+PAUSES = (0.1, 0.5, 1.0, 2.0, 4.0, 5.0, 7.0)  # seconds between the tries of a failing site
 _PATIENCE = 20  # seconds in all, for tries that take long themselves
 _LONGEST_WAIT = 60  # that a Retry-After may ask for
-_LONGEST_ROUND = 200  # failures
-_FAILURES_OF_A_DEAD_SITE = 8  # where nothing has ever answered well
+_MOST_ROUNDS = 6
 _RATE_LIMITS = (429, 503)  # nginx's limit_req answers 503
-
-Failures = dict[Request, Answer]
 
 
 class PoliteHost:
-    """Asks one origin in rounds, and holds a failure against a page only if the site is up.
-
-    Failures end a round, and one of them is tried again with nothing else under way. The rest wait
-    until the end, by when a short outage has passed. The more failures with some status have
-    lasted, the more of them a round may gather.
-    """
+    """Asks one origin, and keeps what we know of its health from one batch to the next."""
 
     def __init__(
         self, send: Callable[[Request], Awaitable[Answer]], concurrency: int, rate: float | None
     ) -> None:
-        self._send, self._pace = send, Pace(concurrency, rate)
+        self._send, self.pace = send, Pace(concurrency, rate)
         self.given_up: str | None = None
-        self._lasting: Counter[int] = Counter()
-        """By status, the failures that asking again did not mend."""
+        self.has_broken_pages = False
+        """Some kept failing after a pause, so later look-ups do not wait for theirs to pass."""
         self._made_up: Answer | None = None
         """What a made-up URL gets while the site is up."""
-        self._good_page: Request | None = None
-        self._answered_at = time.monotonic()
+        self._served: Request | None = None
+        """The last page that answered well, or else the first file."""
 
-    async def ask_each(self, requests: list[Request], take: Take) -> None:
-        waiting, self._answered_at = deque(requests), time.monotonic()
-        failed: Failures = {}
-        own: set[Request] = set()  # the failures after which the site proved to be up
-        while waiting and not self.given_up:
-            new = await self._round(waiting, take, is_retry=False)
-            if new and waiting:
-                request, answer = new.popitem()
-                if not await self._try_again(last := {request: answer}, take):
-                    new |= last
-                    self._lasting.update(answer.status for answer in new.values())
-                    own.update(() if last[request].unchecked else new)
-            failed |= new
-        while failed and not self.given_up and await self._try_again(failed, take):
-            pass
-        for request, answer in failed.items():
-            self._lasting[answer.status] += 1
-            if self.given_up and request not in own:
-                answer = _unchecked(answer, self.given_up)
-            take(request, answer)
-        unasked = f"it was never requested, since {self.given_up}"
-        for request in waiting:
-            take(request, _unchecked(Answer(request.url), unasked))
-
-    async def _round(self, waiting: deque[Request], take: Take, *, is_retry: bool) -> Failures:
-        """Hands on the answers, but returns the failures. A new pace also ends a first round."""
-        failed: Failures = {}
-        at_once, is_over = self._pace.at_once, False
-
-        # A few workers share the list: a task for each URL would cost too much memory.
-        async def work() -> None:
-            nonlocal is_over
-            while waiting and (is_retry or not is_over):
-                answer = await self._ask(request := waiting.popleft())
-                if answer.may_pass and request.want is not Want.MADE_UP:
-                    is_kept = request.want is Want.SITEMAP  # it may be sound under any status
-                    failed[request] = answer if is_kept else answer._replace(body=b"", headers=())
-                    is_over |= len(failed) > min(2 * self._lasting[answer.status], _LONGEST_ROUND)
-                else:
-                    take(request, answer)
-                is_over |= self._pace.at_once != at_once or bool(self.given_up)
-
-        await asyncio.gather(*(work() for _ in range(min(at_once, len(waiting)))))
-        return failed
-
-    async def _try_again(self, failed: Failures, take: Take) -> bool:
-        """Pauses and asks again, and returns whether any recovered. The rest stay in `failed`."""
-        request, answer = next(reversed(failed.items()))
-        # Only a new kind of failure is worth a second try, or a long wait.
-        is_known = all(self._lasting[each.status] for each in failed.values())
-        retry_after = 0 if is_known or answer.retry_after > _LONGEST_WAIT else answer.retry_after
-        deadline = time.monotonic() + _PATIENCE
-        for tries, pause in enumerate(PAUSES[:2] if answer.unchecked == BOT_WALL else PAUSES):
-            self._pace.hold(max(pause, retry_after))
-            if (is_up := await self._is_up(request)) is False:
-                if self.given_up or time.monotonic() > deadline:
-                    break
-                continue
-            first, *rest = failed
-            failed.clear()
-            for requests in ([first], rest):  # one goes alone, in case the pages are too heavy
-                failed |= await self._round(deque(requests), take, is_retry=True)
-            if len(failed) <= len(rest):
-                self._pace.slow_down(is_rate_limit=answer.status in _RATE_LIMITS)
-                return True
-            has_waited = tries or is_known or time.monotonic() > deadline
-            if has_waited and await self._bears_load(request, len(rest)):
-                if is_up:
-                    return False
-                break
-        if is_up is False:
-            self._give_up(answer)
-        for request, answer in failed.items():
-            if not answer.unchecked:
-                doubt = f"the whole site may be failing (HTTP {answer.status})"
-                failed[request] = _unchecked(answer, doubt)
-        return False
-
-    async def _bears_load(self, failed: Request, count: int) -> bool:
-        """Sends controls together, as the pages were, and slows down if that is too much."""
-        controls = (self._is_up(failed) for _ in range(min(count, self._pace.at_once)))
-        if is_strained := False in await asyncio.gather(*controls):
-            self._pace.slow_down(is_rate_limit=False)
-        return not is_strained
-
-    async def _is_up(self, failed: Request) -> bool | None:
-        """Whether a new made-up URL, which no cache holds, is answered as before, or None."""
-        url = self._made_up.url if self._made_up else f"{origin_of(failed.url).key}/{MADE_UP_NAME}"
-        url = url.replace(MADE_UP_NAME, f"{MADE_UP_NAME}-{token_hex(4)}")
-        answer = await self._ask(Request(url, Want.MADE_UP, failed.may_be_private))
-        if self._made_up:
-            return answer.status == self._made_up.status and not answer.may_pass
-        # Some sites fail for every unknown URL, so a page that has answered before must tell.
-        if self._good_page:
-            return not (await self._ask(self._good_page)).may_pass
-        return False if self.given_up or self._lasting.total() >= _FAILURES_OF_A_DEAD_SITE else None
-
-    async def _ask(self, request: Request) -> Answer:
-        if self.given_up:
-            return Answer(request.url, may_pass=True)
-        await self._pace.take_turn()
+    async def ask(self, request: Request) -> Answer:
+        await self.pace.take_turn()
         answer = await self._send(request)
-        if answer.status == 429:
-            waited = time.monotonic() - self._answered_at
-            if answer.retry_after > _LONGEST_WAIT or waited > 2 * _LONGEST_WAIT:
-                self._give_up(answer)
-            else:
-                self._pace.hold(answer.retry_after or PAUSES[1])
-        elif not answer.status and self._good_page and answer.unchecked != PRIVATE:
+        if self._served and not answer.status and answer.unchecked != PRIVATE:
             answer = answer._replace(may_pass=True)  # its name, proxy and certificate did work
-        elif answer.status and not answer.may_pass:
-            self._pace.speed_up()
+        if answer.status == 429 and answer.retry_after > _LONGEST_WAIT:
+            self.give_up(answer)
+        elif answer.status == 429:
+            self.pace.hold(answer.retry_after or PAUSES[1])
+        elif answer.status and not _is_failure(answer):
+            self.pace.went_well()
             if request.want is Want.MADE_UP:
                 self._made_up = self._made_up or answer
-            else:
-                self._answered_at = time.monotonic()
-                # A plain file outlives the application, so it proves nothing.
-                if answer.status < 400 and not request.want.is_file:
-                    self._good_page = request
+            elif answer.status < 400 and not (request.want.is_file and self._served):
+                self._served = request
         return answer
 
-    def _give_up(self, answer: Answer) -> None:
+    def give_up(self, answer: Answer) -> None:
         reason = answer.unchecked.reason if answer.unchecked else f"HTTP {answer.status}"
-        if answer.status != 429 and answer.unchecked != BOT_WALL:
+        if not _shuts_us_out(answer):
             reason = f"the site is down: {reason}"
         self.given_up = self.given_up or reason
 
+    async def is_up(self, failed: Request) -> bool | None:
+        """Whether a new made-up URL, which no cache holds, is answered as before, or None."""
+        if self.given_up:
+            return False
+        first, served = self._made_up, self._served
+        url = first.url if first else f"{origin_of(failed.url).key}/{MADE_UP_NAME}"
+        url = url.rstrip("/") + f"-{token_hex(4)}" + ("/" if url.endswith("/") else "")
+        answer = await self.ask(Request(url, Want.MADE_UP, failed.may_be_private))
+        if self._made_up:
+            return answer.status == self._made_up.status and not _is_failure(answer)
+        # Some sites fail for every unknown URL, so what has answered before must tell.
+        if not served:
+            return None
+        if _is_failure(await self.ask(served)):
+            return False
+        return None if served.want.is_file else True  # a plain file outlives the application
 
-def _unchecked(answer: Answer, reason: str) -> Answer:
-    return answer._replace(unchecked=Unchecked(Why.REFUSED, reason))
+
+class RequestQueue:
+    """Asks a host for many URLs, and holds a failure against a page only if the site is up.
+
+    Now and then a failure stops the workers, and is looked into with nothing else under way, so
+    that our own load cannot be the cause. At the end, all that failed is asked for again.
+    """
+
+    def __init__(self, host: PoliteHost, take: Take) -> None:
+        self._host, self._pace, self._take = host, host.pace, take
+        self._queue: deque[Request] = deque()
+        self._failed: dict[Request, Answer] = {}
+        self._recent: list[Request] = []
+        """The failures since we last looked into one."""
+        self._own: set[Request] = set()
+        """The failures after which the site proved to be up."""
+        self._counts: Counter[int] = Counter()
+        """Failures by status, since the last one that was not the page's own."""
+        self._suspect: tuple[Request, Answer, float] | None = None
+        """The failure to look into next, and when its request began."""
+        self._has_served, self._served_at = False, time.monotonic()
+
+    async def run(self, requests: list[Request]) -> None:
+        await self._ask_each(requests)
+        await self._retry_failures()
+        given_up = self._host.given_up
+        for request, answer in self._failed.items():
+            if request not in self._own and (given_up or not answer.unchecked):
+                reason = given_up or f"the whole site may be failing (HTTP {answer.status})"
+                answer = answer._replace(unchecked=Unchecked(Why.REFUSED, reason))
+            self._take(request, answer)
+
+    async def _retry_failures(self) -> None:
+        """Asks again for all that failed, until none recovers although the site is up."""
+        host, failed = self._host, self._failed
+        for _ in range(_MOST_ROUNDS):
+            # A timeout blames no page, and is too slow to repeat while the site is up.
+            again = [r for r in failed if failed[r].unchecked != TIMED_OUT or r not in self._own]
+            if not again or host.given_up:
+                return
+            before = len(failed)
+            self._pace.hold(0 if host.has_broken_pages else PAUSES[2])
+            await self._ask_each(again)
+            if failed and await self._are_own() and len(failed) == before:
+                host.has_broken_pages |= not any(request.want.is_file for request in failed)
+                return
+
+    async def _are_own(self) -> bool:
+        """Whether the failures are the pages' own. Controls sent together show if load is why."""
+        request, answer = next(iter(self._failed.items()))
+        at_once = min(len(self._failed), self._pace.window)
+        results = await asyncio.gather(*(self._host.is_up(request) for _ in range(at_once)))
+        if not any(results):
+            return not await self._was_down(request, answer)
+        if all(results):
+            self._own.update(self._failed)
+        else:
+            self._pace.slow_down(time.monotonic(), is_rate=False)
+        return all(results)
+
+    async def _ask_each(self, requests: list[Request]) -> None:
+        """A few workers share the list: a task for each URL would cost too much memory."""
+        self._queue = deque(requests)
+        while self._may_go_on(window := self._pace.window):
+            await asyncio.gather(*(self._work(window) for _ in requests[:window]))
+            if self._suspect:
+                await self._look_into(*self._suspect)
+                self._suspect = None
+        unasked = Unchecked(Why.REFUSED, f"it was never requested, since {self._host.given_up}")
+        for request in self._queue:
+            if request not in self._failed:
+                self._take(request, Answer(request.url, unchecked=unasked))
+
+    def _may_go_on(self, window: int) -> bool:
+        is_halted = self._host.given_up or self._suspect or window != self._pace.window
+        return bool(self._queue) and not is_halted
+
+    async def _work(self, window: int) -> None:
+        while self._may_go_on(window):
+            await self._pace.wait()
+            if not self._may_go_on(window):
+                return
+            request, started = self._queue.popleft(), time.monotonic()
+            answer = await self._ask(request)
+            if self._suspect or not _is_failure(answer) or request.want is Want.MADE_UP:
+                continue
+            if _shuts_us_out(answer) and started - self._served_at > 2 * _LONGEST_WAIT:
+                self._host.give_up(answer)
+            count = self._counts[answer.status] = self._counts[answer.status] + 1
+            if count in (1, 4, 16, 64) or count % 256 == 0:  # one look serves many failures
+                self._suspect = request, answer, started
+
+    async def _ask(self, request: Request) -> Answer:
+        """Hands the answer on, unless it is a failure that may pass."""
+        answer = await self._host.ask(request)
+        if answer.may_pass and request.want is not Want.MADE_UP:
+            is_kept = request.want is Want.SITEMAP
+            self._failed[request] = answer if is_kept else answer._replace(body=b"", headers=())
+            self._recent.append(request)
+            return answer
+        if answer.unchecked != BOT_WALL:
+            self._has_served, self._served_at = True, time.monotonic()
+        self._failed.pop(request, None)
+        self._take(request, answer)
+        return answer
+
+    async def _look_into(self, request: Request, answer: Answer, started: float) -> None:
+        """Slows down, unless the failure is the page's own."""
+        if await self._works_alone(request, answer) or await self._was_down(request, answer):
+            self._pace.slow_down(started, is_rate=answer.status in _RATE_LIMITS)
+            self._counts[answer.status], self._recent = 0, []
+
+    async def _works_alone(self, request: Request, answer: Answer) -> bool:
+        """Asks for the URL again. Only the first failure of its kind is worth waiting for."""
+        pauses: tuple[float, ...] = PAUSES[: 3 if answer.status in _RATE_LIMITS else 1]
+        if self._counts[answer.status] > 1 or answer.retry_after > _LONGEST_WAIT:
+            pauses = (0,)
+        elif answer.retry_after:
+            pauses = (answer.retry_after,)
+        for pause in pauses:
+            if answer.may_pass and not self._host.given_up:
+                self._pace.hold(pause)
+                if not (await self._ask(request)).may_pass:
+                    return True
+        return False
+
+    async def _was_down(self, request: Request, answer: Answer) -> bool:
+        """Waits for a site that is down, or gives it up. Returns whether it was down."""
+        host, recent, self._recent = self._host, self._recent, []
+        deadline = time.monotonic() + _PATIENCE
+        is_up = await host.is_up(request)
+        if is_up:
+            self._own.update(recent)
+            return False
+        if is_up is None and (self._has_served or self._counts[answer.status] < 16):
+            # Pages from all over the site show sooner whether any of it works.
+            self._queue = deque(random.Random(0).sample(list(self._queue), len(self._queue)))
+            return False
+        for pause in PAUSES[:3] if answer.unchecked == BOT_WALL else PAUSES:
+            if host.given_up or time.monotonic() > deadline or answer.retry_after > _LONGEST_WAIT:
+                break
+            self._pace.hold(max(pause, answer.retry_after))
+            is_up_now = await host.is_up(request)
+            if is_up_now or (is_up_now is None and is_up is False):
+                return True
+        host.give_up(answer)
+        return True
+
+
+def _shuts_us_out(answer: Answer) -> bool:
+    return answer.status == 429 or answer.unchecked == BOT_WALL
+
+
+def _is_failure(answer: Answer) -> bool:
+    return answer.may_pass or answer.unchecked == BOT_WALL

@@ -2,20 +2,23 @@
 
 import re
 import time
+import zlib
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 
+import brotli
 from aiohttp import ClientResponse
 
 from sitemaplint.model import limits
 from sitemaplint.model.visit import Header, Unchecked, Why
+from sitemaplint.read.faults import Refused
+from sitemaplint.read.load import GZIP_MAGIC, gunzip
 from sitemaplint.site.bases import resolved
 from sitemaplint.site.servers.server import BOT_WALL, Answer, Request, Want
 
 SNIFFED_BYTES = 1024  # of an image or a video, to see that it is no page
 _ERROR_PAGE_BYTES = 2**18  # read only to recognise a bot wall, and to keep the connection
 _FILE_BYTES = {Want.SITEMAP: limits.MAX_BYTES + 1, Want.ROBOTS: limits.MAX_ROBOTS_BYTES}
-_LEFT_PACKED = r"(?i),|x-gzip|compress"  # codings that aiohttp passes on as they are
 _REFUSALS = {
     **dict.fromkeys((401, 403, 406, 407, 430, 999), "the site refused us"),
     **dict.fromkeys((408, 504, 522, 524), "the server timed out"),
@@ -50,7 +53,6 @@ class Replies:
         # `response.charset` raises on a malformed parameter.
         charset = re.search(r'(?a)\bcharset="?([-\w]+)', parameters)
         unchecked = _refusal(response, body)
-        may_pass = status in (408, 429) or 500 <= status < 600 or unchecked == BOT_WALL
         is_partial = request.want is Want.MEDIA and status in (206, 416)  # 416 is an empty file
         return Answer(
             url=request.url,
@@ -62,32 +64,69 @@ class Replies:
             body=body,
             unchecked=unchecked,
             is_private=is_private,
-            may_pass=may_pass,
-            retry_after=_seconds_to_wait(headers.get("Retry-After", "")) if may_pass else 0,
+            may_pass=(status in (408, 429) or 500 <= status < 600) and unchecked != BOT_WALL,
+            retry_after=_seconds_to_wait(headers.get("Retry-After", ""))
+            if status in (429, 503)
+            else 0,
         )
 
     async def _body(self, response: ClientResponse, want: Want, is_html: bool) -> bytes:
-        """aiohttp unpacks a compressed body only as far as it is read."""
-        if response.status >= 300:  # WordPress can serve a sound sitemap with the status 404
-            limit = _FILE_BYTES[want] if want is Want.SITEMAP else _ERROR_PAGE_BYTES
-        elif want.is_file:
-            limit = _FILE_BYTES[want]
-        elif want is Want.MEDIA or not is_html:
-            limit = SNIFFED_BYTES
-        elif re.search(_LEFT_PACKED, response.headers.get("Content-Encoding", "")):
-            raise Unusable("the reply has a compression that we did not ask for")
+        is_success = response.status < 300
+        # WordPress can serve a sound sitemap with the status 404.
+        is_file = want.is_file and (is_success or want is Want.SITEMAP)
+        is_page = is_success and is_html and want is not Want.MEDIA
+        if is_file or is_page:
+            limit = _FILE_BYTES.get(want, limits.MAX_PAGE_BYTES)
         else:
-            limit = limits.MAX_PAGE_BYTES
+            limit = SNIFFED_BYTES if is_success else _ERROR_PAGE_BYTES
         chunks, size = [], 0
-        async for chunk in response.content.iter_any():
+        while chunk := await response.content.read(min(limit - size, 2**20)):
             chunks.append(chunk)
-            if want.is_file:  # counted at once, since many endless replies may be under way
-                self._downloaded += len(chunk)
-                if self._downloaded > limits.MAX_DOWNLOAD:
-                    raise Unusable(f"the run has fetched more than {limits.MAX_DOWNLOAD:,} bytes")
-            if (size := size + len(chunk)) >= limit:
-                break
-        return b"".join(chunks)[:limit]
+            size += len(chunk)
+            if is_file:
+                self._count(len(chunk))
+        encoding = response.headers.get("Content-Encoding", "").lower()
+        try:
+            body = _unpacked(b"".join(chunks), encoding, limit, is_file)
+        except Unusable:
+            if is_success and (is_file or is_page):
+                raise
+            return b""  # the status says enough
+        if is_file:
+            self._count(len(body) - size)
+        return body
+
+    def _count(self, size: int) -> None:
+        """Counts bytes as they arrive, since many endless replies may be under way at once."""
+        self._downloaded += size
+        if self._downloaded > limits.MAX_DOWNLOAD:
+            raise Unusable(f"the run has fetched more than {limits.MAX_DOWNLOAD:,} bytes")
+
+
+def _unpacked(body: bytes, encoding: str, limit: int, is_file: bool) -> bytes:
+    """Unpacks `limit` bytes at most. A file must be whole, but we may have cut a page short."""
+    codings = re.findall("gzip|deflate|br|zstd|compress", encoding)
+    if not (body and codings):
+        return body
+    if codings not in (["gzip"], ["deflate"], ["br"]):
+        raise Unusable("the reply has a compression that we did not ask for")
+    with suppress(Refused, limits.LimitExceeded, zlib.error, brotli.error):
+        if codings == ["gzip"] and is_file:
+            return gunzip(body, limit)
+        if codings == ["br"]:
+            stream = brotli.Decompressor()
+            plain: bytes = stream.process(body, output_buffer_limit=limit)[:limit]
+            is_whole = stream.is_finished()
+        else:
+            # Like browsers, take "deflate" with or without zlib's header. 47 detects gzip's too.
+            is_bare = codings == ["deflate"] and body[0] & 15 != zlib.DEFLATED
+            inflater = zlib.decompressobj(-15 if is_bare else 47)
+            plain, is_whole = inflater.decompress(body, limit), inflater.eof
+        if is_whole or len(plain) == limit or not is_file:
+            return plain
+    if is_file and body.startswith(GZIP_MAGIC):
+        return body  # the reader will name the fault
+    raise Unusable("the reply's compression is corrupt")
 
 
 def _header_text(value: str) -> str:

@@ -11,6 +11,7 @@ from sitemaplint.model.visit import Header, Page, Unchecked, Why
 MADE_UP_NAME = "sitemaplint-made-this-up"
 TEMPLATE = Unchecked(Why.DYNAMIC, "its file has front matter, so it has yet to be built")
 BOT_WALL = Unchecked(Why.REFUSED, "the site put up a bot wall")
+TIMED_OUT = Unchecked(Why.REFUSED, "the request timed out")
 
 
 class Want(Enum):

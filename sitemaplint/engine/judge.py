@@ -1,6 +1,7 @@
 """Runs the rules about one file, and guards the run against those of third parties."""
 
 import os
+import re
 from typing import Any
 
 from sitemaplint.model.errors import SitemaplintError
@@ -14,6 +15,8 @@ from sitemaplint.rules.declare import Review
 from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import first_rules
 from sitemaplint.wording import shortened
+
+_UNWRITABLE = r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"  # XML forbids them
 
 
 def file_hits(
@@ -77,7 +80,7 @@ def _fits(hit: object, sitemap: Sitemap) -> bool:
     types = Hit.__annotations__.values()
     if not (isinstance(hit, Hit) and all(map(isinstance, hit, types)) and hit.message):
         return False
-    if hit.edit or (hit.fix and not (hit.suggest or "").isprintable()):
+    if hit.edit or (hit.fix and re.search(_UNWRITABLE, hit.suggest or "")):
         return False
     if hit.field in (FILE, ROOT, ENTRY):
         return hit.field != ENTRY or 0 <= hit.row < sitemap.entry_count

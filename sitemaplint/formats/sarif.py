@@ -23,10 +23,18 @@ MAX_RESULTS = 5_000
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 
+def _within_limit(findings: list[Finding]) -> list[Finding]:
+    """Every rule keeps its first finding; the rest of the room goes to the worst, by turns."""
+    kind = attrgetter("rule", "severity")
+    in_turns, kinds = by_turns(findings, kind), len(set(map(kind, findings)))
+    rest = sorted(in_turns[kinds:], key=attrgetter("severity.rank"))
+    return (in_turns[:kinds] + rest)[:MAX_RESULTS]
+
+
 def render(report: Report, style: Style) -> str:
     findings = report.findings
     if len(findings) > MAX_RESULTS:
-        findings = by_turns(findings, attrgetter("rule", "severity"))[:MAX_RESULTS]
+        findings = _within_limit(findings)
     names = sorted({finding.rule for finding in findings})
     notices = [("error", failure) for failure in report.shortfalls]
     if left_out := report.counts.total() - len(findings):

@@ -71,7 +71,9 @@ def _config(path: str, table: Any, declared: Mapping[str, Declared]) -> Config:
     if not isinstance(table, dict):
         raise SitemaplintError(f"{path}: [tool.sitemaplint] must be a table")
     version = table.pop("version", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
+    if type(version) is not int or version < 1:
+        raise SitemaplintError(f'{path}: "version" must be a whole number above 0')
+    if version > FORMAT_VERSION:
         raise SitemaplintError(f"{path} is for a newer sitemaplint (format {version!r})")
     root = os.path.dirname(path) or os.curdir
     keys = {

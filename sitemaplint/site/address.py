@@ -48,7 +48,7 @@ def address_of(tree: Tree, found: Survey, given: str | None, *, heeds_cname: boo
     children = [url for url in found.sitemaps if url.startswith(origin) and url not in robots]
     path = _base_path(tree, paths, [tail_of(url) for url in children if file_at(tree, url)])
     start = start if path else origin  # with no file behind it, it may be a part of the path
-    origin = origin or origin_of(f"https://{start.lstrip('/')}").key
+    origin = origin or origin_of(f"https://{start.lstrip('/')}").key or main_origin(children) or ""
     if given:
         return _given(tree, robots, given, start + (path or tail_of(given)))
     witnesses = _robots(tree, robots, origin + (path or "/"))

@@ -81,10 +81,15 @@ def spelling_key(url: str) -> str:
     """Escapes come first, since a capital such as `Ü` is not escaped as its small letter is."""
     url = request_key(url)
     if "%" in url:  # "ä" may be one character, or "a" and an accent
-        letters = "[A-Za-z]?(?:%[89A-F].)+"
-        url = request_key(re.sub(letters, lambda it: normalize("NFC", unquote(it[0])), url))
+        url = request_key(re.sub("[A-Za-z]?(?:%[89A-F].)+", _composed, url))
     path, mark, query = url.partition("?")
     return static_page_key(path.lower() + mark + query)
+
+
+def _composed(escapes: re.Match[str]) -> str:
+    """Bytes that are not UTF-8, as on a site in windows-1251, stay as they are."""
+    letters = unquote(escapes[0])
+    return escapes[0] if "\ufffd" in letters else normalize("NFC", letters)
 
 
 def is_unreachable(url: str, source: str) -> bool:

@@ -1,6 +1,6 @@
 """Compares a site with `--previous`: which pages have changed, and what became of unlisted URLs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from sys import intern
 from typing import NamedTuple
@@ -181,9 +181,9 @@ class Comparison:
                 found = site.diagnose(found)
         return self._proven(matched(_stored_texts(records), _current_texts(found)))
 
-    def namesakes(self) -> dict[str, str]:
-        """For a dead URL, the newly listed one that alone has its last segment."""
-        return self._proven(namesakes(self.dead, self.added)) if self.dead else {}
+    def namesakes(self, taken: Iterable[str]) -> dict[str, str]:
+        """For a dead URL, the newly listed one that alone has its last segment, and is free."""
+        return self._proven(namesakes(self.dead, self.added.keys() - taken)) if self.dead else {}
 
     def _proven(self, matches: dict[str, str]) -> dict[str, str]:
         new = {old: url for old, url in matches.items() if old in self.dead and url in self.added}

@@ -128,7 +128,7 @@ def test_dates_that_are_put_back_are_a_correction(earlier):
 
 def test_a_fingerprint_of_another_version_is_not_compared():
     saved(deploy("old", pages(POSTS), dict.fromkeys(POSTS, OLD)))
-    Path("urls.csv").write_text(Path("urls.csv").read_text("utf-8").replace("v2-", "v1-"), "utf-8")
+    Path("urls.csv").write_text(Path("urls.csv").read_text("utf-8").replace("v1-", "v2-"), "utf-8")
     report = lint("old", previous="urls.csv", select="previous")
     assert (report.findings, any(report.changes.values())) == ([], False)
 
@@ -414,3 +414,8 @@ def test_a_missing_child_of_the_last_deploy_is_named(site):
     }
     result = invoke(built({"/": PAGE}), "--previous", f"{site.url}/sitemap.xml")
     assert "--previous is not complete" in result.stdout
+
+
+def test_a_previous_that_is_not_there_is_one_failure():
+    result = invoke(deploy("new", {}), "--previous", "nope")
+    assert (result.exit_code, result.stderr.count("--previous")) == (2, 1)

@@ -58,3 +58,8 @@ def test_sound_hits_of_each_kind_are_placed(monkeypatch):
     linted = lint_with(lambda it: [SOUND, file_hit("odd"), it.entry_hit(0, "odd")], monkeypatch)
     places = [(f.line, f.column) for f in linted.findings if f.rule == "acme-odd"]
     assert (places, linted.failures) == ([(1, 1), (3, 1), (3, 11)], [])
+
+
+def test_a_fix_may_hold_an_invisible_letter_of_persian(monkeypatch):
+    hit = SOUND._replace(suggest="https://acme.net/a\u200cb", fix=Fix.SAFE)
+    assert lint_with(lambda _: [hit], monkeypatch).failures == []

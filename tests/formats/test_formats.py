@@ -121,11 +121,11 @@ def test_sarif_uris_are_encoded_and_relative_to_the_checkout(path, uri, monkeypa
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == uri
 
 
-def test_sarif_over_the_limit_gives_each_rule_its_turn():
+def test_sarif_over_the_limit_keeps_every_rule_and_then_the_worst():
     many = [finding("loc-http", "note")] * 3000 + [finding()] * 6000 + [finding("xml-tag")]
     (run,) = json.loads(rendered("sarif", [f._replace() for f in many]))["runs"]
     names = [result["ruleId"] for result in run["results"]]
-    assert (len(names), names.count("loc-http"), names.count("xml-tag")) == (5000, 2500, 1)
+    assert (len(names), names.count("loc-http"), names.count("xml-tag")) == (5000, 1, 1)
     assert "4,001 more" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
 
 

@@ -69,6 +69,11 @@ def test_the_setting_and_its_file_are_named(folder, head, files, expected):
     assert expected in advice(folder)
 
 
+def test_hugos_configuration_may_lie_in_its_own_folder():
+    build("public", HUGO, LOCAL, files={"config/_default/config.toml": 'baseURL = "/"'})
+    assert "`baseURL` in config/_default/config.toml" in advice("public")
+
+
 @pytest.mark.parametrize(("own", "is_named"), [("{% for page in site.pages %}", True), ("", False)])
 def test_jekyll_s_own_sitemap_is_named_if_it_is_a_template(own, is_named):
     build("_site", "", LOCAL, files={"_config.yml": "", "sitemap.xml": own})

@@ -141,6 +141,7 @@ def test_an_ignored_url_is_not_fixed(tmp_path):
         ('targets = [""]', '"targets" must be'),
         ("jobs = true", '"jobs" must be a whole number'),
         ("timeout = inf", '"timeout" must be a number above 0'),
+        ('version = "1"', '"version" must be a whole number'),
         ("version = 2\nnew-key = 1", "is for a newer sitemaplint"),
         ('header = "X-Key: 1"', "for the command line only"),
         ("now = 2027-01-01T00:00:00Z", 'unknown key "now"'),

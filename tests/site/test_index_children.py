@@ -154,3 +154,15 @@ def test_a_missing_child_s_namesake_is_suggested_once(children, suggestions):
     files = {"sitemap.xml": index(*children), "sitemap-0.xml": listing("/")}
     found = run(files, INDEX.parent, select="index-child-missing", base_url=SITE).findings
     assert [finding.suggestion for finding in found] == suggestions
+
+
+def test_an_index_in_a_sub_folder_of_a_site_with_a_base_path():
+    files = {"maps/index.xml": index("/project/maps/a.xml"), "maps/a.xml": listing("/project/a")}
+    assert names(run(files, "dist/maps/index.xml")) == sorted(files)
+
+
+def test_a_folder_of_sitemaps_takes_its_address_from_the_largest():
+    files = {f"{name}.xml": listing(f"https://blog.acme.net/{name}") for name in "abc"}
+    files["products.xml"] = listing(*(f"/{number}" for number in range(20)))
+    report = run(files | {"sitemap.xml": index(*(f"/{name}" for name in files))}, "dist")
+    assert (report.sites[0].address, report.sitemaps_not_checked) == (f"{SITE}/", 0)

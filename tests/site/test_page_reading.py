@@ -32,8 +32,8 @@ def json_ld(text):
 
 
 def test_a_fingerprint_is_a_stored_format_that_no_spreadsheet_converts():
-    assert fingerprint(TEXT) == "v2-de5c11cbcb1e2c93"
-    assert re.fullmatch(r"v2-[0-9a-f]{16}", fingerprint("=1+1"))
+    assert fingerprint(TEXT) == "v1-de5c11cbcb1e2c93"
+    assert re.fullmatch(r"v1-[0-9a-f]{16}", fingerprint("=1+1"))
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,10 @@ def test_a_fingerprint_is_a_stored_format_that_no_spreadsheet_converts():
         "<header>Acme</header><nav>Home</nav>{}<aside>News</aside><footer>2027</footer>",
         "<p>Sale on now</p><main>{}</main><p>Acme, 2027</p>",
         '<div role="main">{}<div class="related-posts">Mugs</div></div>Acme',
+        "<main><article>{}</article><article><h2>Mugs</h2></article></main>",
+        '<main><article>{}</article><div>Latest: <a href="/mugs/">Mugs</a></div></main>',
+        '<div><a href="/">Home</a> | <a href="/mugs/">Mugs</a></div>{}',
+        '<table><tr><td><a href="/">Home</a><br><a href="/a/">Mugs</a><td>{}</table>',
         '<div id="header"><h1>Acme</h1></div>{}<div class="site-footer">Acme, 2027</div>',
         '<div class="with-sidebar">{}<div id="sidebar"><h2>Recent</h2>Mugs</div></div>',
         '{}<div id="cookie-banner">We use cookies</div><div role="dialog">Subscribe</div>',

@@ -66,6 +66,12 @@ def test_a_sitemap_in_a_folder_of_its_own_does_not_move_the_site(site):
     assert lint(f"{site.url}/maps/a.xml", check_urls=True, base_url=SITE).findings == []
 
 
+def test_a_previews_own_path_may_have_the_word_sitemap(site):
+    top = "/preview/sitemap-fix"
+    site.routes = {f"{top}/sitemap.xml": listing("/a"), f"{top}/a": PAGE}
+    assert lint(f"{site.url}{top}/sitemap.xml", check_urls=True, base_url=SITE).findings == []
+
+
 def test_a_missing_base_path_is_named_with_the_right_urls(site):
     site.routes = {"/docs/sitemap.xml": listing("/", "/a", "/b")}
     site.routes |= dict.fromkeys(["/docs/", "/docs/a", "/docs/b"], PAGE)

@@ -75,7 +75,8 @@ def previous_url_dead(site: Site) -> Iterator[SiteHit]:
     Search Console: "Not found (404)"
     """
     compared = comparison_of(site)
-    moves, namesakes = compared.moves(), compared.namesakes()
+    moves = compared.moves()
+    namesakes = compared.namesakes(taken=moves.values())
     for lost in compared.lost:
         if new := moves.get(lost.url):
             yield _moved(site, lost, new)

@@ -20,7 +20,7 @@ from sitemaplint.site.tree import Tree
 from sitemaplint.site.visitor import Visitor
 from sitemaplint.urls.origin import split_url
 
-_SURVEYED_WITHOUT_PAGES = 3  # sitemaps at each level
+_SURVEYED_WITHOUT_PAGES = 3  # the largest sitemaps at each level
 _NOT_BUILT = Unchecked(
     Why.DYNAMIC, "it is not among these static files, though the build may add it"
 )
@@ -59,7 +59,9 @@ class FolderFinder(ServerFinder):
         most = None if any(tree.html_files()) else _SURVEYED_WITHOUT_PAGES
 
         def opened(names: Iterable[str]) -> list[Source]:
-            return list(map(self._source_of, sorted(set(names))[:most]))
+            sources = map(self._source_of, sorted(set(names)))
+            readable = (source for source in sources if os.access(source.name, os.R_OK))
+            return sorted(readable, key=lambda source: -os.path.getsize(source.name))[:most]
 
         def open_urls(urls: list[str]) -> list[Source]:
             return opened(found[1] for url in urls if (found := file_at(tree, url)))

@@ -86,7 +86,7 @@ class LooseFinder(Finder):
         """The site's robots.txt, for a sitemap in a sub-folder, whose scope it may widen."""
         origin, prefix = split_url(base)
         folder = os.path.dirname(source.path or "")
-        if source.path and prefix != "/" and _ends_with(folder, prefix):
+        if source.path and prefix != "/" and _path_above(folder, prefix) == "/":
             path = os.path.abspath(os.path.join(folder, "../" * (prefix.count("/") - 1), ROBOTS))
             if os.access(path, os.R_OK) and os.path.isfile(path):
                 self.robots.add(origin.key, Source(forward_slashes(path), path))
@@ -112,14 +112,17 @@ def _inferred_base(tree: "Tree", urls: list[str]) -> str | None:
         found = (tree.file(path_below(url, origin + prefix) or "") for url in urls[:200])
         names = list(filter(None, found))
         # A matching file name alone proves nothing: the folder or the child's URLs must agree.
-        if _ends_with(tree.root, prefix):
+        if (top := _path_above(tree.root, prefix)) == "/":
             return len(names)
         pages = survey(Source(name, tree.on_disk(name)) for name in names[:5]).pages
-        return len(names) if any(f"{tail_of(url)}/".startswith(prefix) for url in pages) else 0
+        return len(names) if any(f"{tail_of(url)}/".startswith(top) for url in pages) else 0
 
     return origin + max(leading_folders(shared_folder(urls)), key=children_under)
 
 
-def _ends_with(folder: str, prefix: str) -> bool:
-    """Whether the folder's path ends as the URL path does."""
-    return f"{url_path(forward_slashes(os.path.abspath(folder)))}/".endswith(prefix)
+def _path_above(folder: str, prefix: str) -> str:
+    """What is left of a URL path without the last segments that the folder's path ends in too."""
+    folder = os.path.abspath(folder)
+    while prefix != "/" and prefix.endswith(f"/{url_path(os.path.basename(folder))}/"):
+        folder, prefix = os.path.dirname(folder), prefix[:-1].rpartition("/")[0] + "/"
+    return prefix

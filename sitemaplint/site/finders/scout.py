@@ -101,10 +101,11 @@ class Scout:
         if not self.file or not path.startswith(base_path) or path == base_path:
             return False
         # A sitemap in a folder may lie there on the public site too, if the site says so.
-        found = survey(self._open([self.target, ROBOTS_PATH]))
+        found = survey(self._open([self.target]))
         public = map(tail_of, filter(self._is_public, found.pages + found.sitemaps))
-        is_named = self._tail in map(tail_of, found.sitemaps)
-        return is_named or "/sitemap" in path or any(tail.startswith(path) for tail in public)
+        if path.endswith(("/sitemap/", "/sitemaps/")) or any(it.startswith(path) for it in public):
+            return True
+        return self._tail in map(tail_of, survey(self._open([ROBOTS_PATH])).sitemaps)
 
     def _public_origins(self) -> list[str]:
         """The origin of most listed pages, then any other under which its sitemaps are named."""

@@ -35,7 +35,7 @@ _OTHER_SERVERS = {
     **dict.fromkeys(UNREAD_VERCEL_FILES, r"\b(?:rewrites|redirects|routes)\b"),
 }
 # Apache's directives that may answer for some paths, and those that may for any.
-_FOR_SOME_PATHS = r'(?i)(RewriteRule|Redirect\w*)\s+(?:(?:3..|permanent|temp)\s+)?"?([^\s"]+)'
+_FOR_SOME_PATHS = r'(?i)(RewriteRule|Redirect\w*)\s+(?:(?:3..|permanent|temp)\s+)?("[^"]+"|\S+)'
 _FOR_ANY_PATH = (
     r"(?i)FallbackResource\s++(?!disabled)|Options .*(?<!-)MultiViews|ErrorDocument 404 \S*\.php"
     r'|RewriteRule\s+"?!\S+\s+[^-\s]|DirectoryIndex(?: index\.(?:html?|php)\b)*+ \S'
@@ -132,7 +132,7 @@ def _htaccess_rules(path: str) -> Iterator[HostRule]:
             if re.match(_FOR_ANY_PATH, line):
                 yield HostRule(".*", place)
             elif (found := re.match(_FOR_SOME_PATHS, line)) and not re.match(_NO_ANSWER, line):
-                directive, source = found.groups()
+                directive, source = found[1], found[2].strip('"')
                 if directive.lower() not in ("rewriterule", "redirectmatch"):
                     yield HostRule(re.escape(source.rstrip("/")) + "(?:/.*)?", place)
                 else:  # outside a group, `RuleList` can see the text that the pattern needs

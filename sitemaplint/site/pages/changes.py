@@ -21,7 +21,7 @@ _OPEN_GRAPH_NAME = re.compile(rb"_time(?:(?<=article:modified_time)|(?<=og:updat
 _DAY = rb"\s*(\d{4}-\d\d-\d\d)"
 _MOST_DATES = 20  # a page with more is a list of other pages
 
-_VERSION = "v2"
+_VERSION = "v1"
 # Ruling out the commonest elements first halves the time.
 _FRAME = (
     ":not(span, a, p):is(script, style, noscript, svg, iframe, dialog, button, select, nav, aside, "
@@ -34,6 +34,7 @@ _FRAME_NAME = re.compile(
     r"|pagination|pager|related(?:.posts)?|comments|cookie.?(?:banner|consent|notice|bar))"
     r"(?:.(?:container|wrapper|wrap|area|links))? "
 )
+_LINKS_TO_JUDGE = "a[href]:not(article a, h1 a, h2 a, h3 a, pre a):not(:has(h2, h3, p))"
 _ORNAMENTS = "\xad\u200b¶#|·"  # themes put them beside headings and between links
 _MOST_PLACEHOLDER_TEXT, _MOST_WRAPPERS = 100, 10
 
@@ -74,14 +75,14 @@ def main_text(document: Document) -> str:
     if not (body := document.parse(document.body).body):
         return ""
     if len(mains := body.css("main, [role=main]")) == 1:
-        text = _text_within(mains[0])
+        text = _text_within(mains[0], has_menus=False)
         # A streamed page has only a placeholder there, and its text further on.
         if len(text) > _MOST_PLACEHOLDER_TEXT or mains[0].css_first("h1"):
             return text
-    return _text_within(body)
+    return _text_within(body, has_menus=True)
 
 
-def _text_within(root: "LexborNode") -> str:
+def _text_within(root: "LexborNode", *, has_menus: bool) -> str:
     """Removes the frame from the tree, and returns the text that is left."""
     for node in root.css(_FRAME):
         node.decompose(recursive=False)
@@ -91,7 +92,20 @@ def _text_within(root: "LexborNode") -> str:
     half = len(_compact(root.text())) / 2 if headed else 0
     for node in set(named) - {node for node in headed if len(_compact(node.text())) > half}:
         node.decompose(recursive=False)
-    return _compact(root.text())
+    menu_links = list(filter(_is_outside_prose, root.css(_LINKS_TO_JUDGE))) if has_menus else []
+    for link in menu_links:
+        link.decompose(recursive=False)
+    text = _compact(root.text())
+    if menu_links and (heading := root.css_first("h1, h2")) and text == _compact(heading.text()):
+        return text + _compact("".join(link.text() for link in menu_links))  # a page of links
+    articles = root.css("article:has(h1)")
+    article = _compact(articles[0].text()) if len(articles) == 1 else ""
+    return article if len(article) > len(text) / 2 else text
+
+
+def _is_outside_prose(link: "LexborNode") -> bool:
+    beside = "".join(node.text_content or "" for node in (link.prev, link.next) if node)
+    return not any(map(str.isalnum, beside))
 
 
 @lru_cache(maxsize=2**12)

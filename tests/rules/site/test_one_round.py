@@ -8,6 +8,8 @@ from server import PAGE, page
 from sites import NOINDEX, alternates, brief, build, built, canonical, lint, listing
 from support import SITE, entry, index, invoke, urlset
 
+from sitemaplint.site.diagnosis import is_respelling
+
 SOUND = ["/tea/", "/pots/", "/mugs/"]
 
 
@@ -241,3 +243,17 @@ def test_a_fragment_does_not_hide_the_spelling_of_a_dead_url():
     report = lint(build({"sitemap.xml": listing("/", "/Tea/#top")}, ["/tea/"]))
     [missing] = [it for it in report.findings if it.rule == "page-missing"]
     assert missing.suggestion == f"{SITE}/tea/"
+
+
+def test_escapes_that_are_not_utf_8_still_tell_pages_apart():
+    pages = {"/tea/": canonical(f"{SITE}/tea/?q=%E1")}
+    report = lint(build({"sitemap.xml": listing("/", "/tea/?q=%E0")}, pages))
+    account = report.sites[0].account
+    assert (account.not_indexable, account.indexed_elsewhere) == ({"canonical": 1}, 0)
+    assert not is_respelling(f"{SITE}/%E0%E1/", f"{SITE}/%E2%E3/")
+
+
+def test_an_absolute_index_gives_the_address_of_its_relative_pages():
+    files = {"sitemap.xml": index("/pages.xml"), "pages.xml": relative("/", *SOUND)}
+    report = lint(build(files, SOUND))
+    assert {finding.rule for finding in report.findings} == {"loc-not-absolute"}

@@ -48,6 +48,7 @@ def test_a_script_may_answer_below_it(deploy):
         ("RewriteRule ^(.*)$ http://127.0.0.1:3000/$1 [P,L]", "/a", ""),
         ("RewriteRule ^blog/(.*)$ https://blog.acme.net/$1 [R=301]", "/blog/a", "/a"),
         ("Redirect 301 /about /us/", "/about /about/a", "/about-us/ /blog/about"),
+        ('Redirect 301 "/old page.html" /a/', "/old%20page.html", "/old"),
         ("RedirectPermanent /c++/ /cpp/", "/c++/", "/c/"),
         ("FallbackResource /index.html", "/a", ""),
         ("FallbackResource disabled", "", "/a"),

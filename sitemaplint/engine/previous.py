@@ -93,7 +93,8 @@ def _deploy(
         return None
     failures += _failed_sitemaps(found)
     if not any(file.urls for file in page_lists(found.files)):
-        failures += [] if failures else [_NO_URLS]
+        if not failures:
+            failures.append(_NO_URLS)
         return None
     # A news sitemap drops its articles after two days by design.
     lasting = [file for file in page_lists(found.files) if file.fact(role) != "news"]

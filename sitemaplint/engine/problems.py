@@ -45,9 +45,9 @@ def _rank(parts: list[Part]) -> tuple[int, int, bool]:
 
 def _share_of_sample(site: SiteSummary, findings: Part) -> str:
     sample = site.account and site.account.sample
-    is_sampled = findings[0].obstacle not in (None, Obstacle.BLOCKED, Obstacle.INVALID)
-    count = len({finding.url for finding in findings})
-    return f": {count:,} of {sample:,} sampled pages" if sample and is_sampled else ""
+    if not sample or findings[0].obstacle in (None, Obstacle.BLOCKED, Obstacle.INVALID):
+        return ""
+    return f": {len({finding.url for finding in findings}):,} of {sample:,} sampled pages"
 
 
 class _Builder:

@@ -217,9 +217,8 @@ def _absence(site: Site, found: list[Diagnosis], _: None) -> Cause | None:
 
 def _other_origin(site: Site, found: list[Diagnosis], origins: tuple[str, str]) -> Cause | None:
     listed, named = origins
-    title = f"{_share(site, found)} name {named} in their canonical" + f", not {listed}" * bool(
-        listed
-    )
+    title = f"{_share(site, found)} name {named} in their canonical"
+    title += f", not {listed}" if listed else ""
     topic = Topic.SITE_URL if site.is_most(len(found)) else None
     if is_unreachable(named, listed):
         effect = "search engines cannot fetch it, and may index none of these pages"

@@ -87,11 +87,13 @@ def dates_verdict(site: Site, *, is_compared: bool) -> tuple[str | None, bool]:
         evidence["moved though the text did not"] = len(edits.only_date)
     if not (total := sum(evidence.values())):
         return None, False
-    if right == total and not (are_wrong or is_most(right, total)):
-        verdict = "could not be confirmed from so few pages"
-    elif are_wrong or not is_most(right, total):
-        verdict = "cannot be trusted" if are_wrong else "could not be confirmed"
-    else:
+    if are_wrong:
+        verdict = "cannot be trusted"
+    elif is_most(right, total):
         verdict = "can be trusted" if right == total else "are mostly true"
+    elif right == total:
+        verdict = "could not be confirmed from so few pages"
+    else:
+        verdict = "could not be confirmed"
     clauses = (f"on {counted(n, 'page')} they {what}" for what, n in evidence.items() if n)
     return f"The <lastmod> dates {verdict}: {'; '.join(clauses)}.", are_wrong

@@ -51,12 +51,15 @@ def indexes_first(sources: list[Source]) -> list[list[Source]]:
 
 def child_urls(parent: SiteFile) -> list[str]:
     """The sitemaps that a file names. A bare path has its finding, but is followed too."""
-    if not (origin := origin_of(address := parent.source.address or "").key):
-        return parent.named
-    beside = (
-        folder_of(address) + it if re.fullmatch(_FILE_NAME, it) else it for it in parent.named
-    )
-    return [origin + url if re.match("/[^/]", url) else url for url in beside]
+    return [_in_full(url, parent.source.address or "") for url in parent.named]
+
+
+def _in_full(url: str, address: str) -> str:
+    if not (origin := origin_of(address).key):
+        return url
+    if re.fullmatch(_FILE_NAME, url):
+        return folder_of(address) + url
+    return origin + url if re.match("/[^/]", url) else url
 
 
 def lineage(parent: SiteFile, address: str | None) -> tuple[str, ...]:

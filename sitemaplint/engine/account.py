@@ -1,7 +1,7 @@
 """Accounts for every listed URL of a site: it can be indexed, it cannot, or it was not checked."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -118,10 +118,10 @@ class Ledger:
         is_the_obstacle = diagnosis and diagnosis.obstacle is self._obstacles.get(url)
         return diagnosis.indexed_as if diagnosis and is_the_obstacle else None
 
-    def costly_urls(self) -> set[str]:
-        """The URLs that are lost, if they are most of those that were checked, and at least three.
+    def raised_by_reach(self, configured: Container[str]) -> list[Finding]:
+        """The findings, with errors for those that keep out most of the checked URLs.
 
-        One whose finding is ignored or in the baseline does not count.
+        One that is ignored or in the baseline does not count, and a configured severity stands.
         """
         diagnoses = self._diagnoses
         reported = {
@@ -130,12 +130,16 @@ class Ledger:
             if finding.url and (finding.obstacle or finding.severity is Severity.ERROR)
         }
         lost = {url for url in reported if url in diagnoses and diagnoses[url].is_lost}
-        if not lost:
-            return set()
-        ruled_out = set() if self._is_sample else self._obstacles.keys() & self.listed
+        ruled_out = self._obstacles.keys() & self.listed if lost and not self._is_sample else set()
         unvisited = ruled_out - diagnoses.keys()
-        count = len(lost) + len(unvisited & reported)
-        return lost if is_most(count, self._checked + len(unvisited)) else set()
+        if not is_most(len(lost) + len(unvisited & reported), self._checked + len(unvisited)):
+            return self.findings
+        return [
+            finding._replace(severity=Severity.ERROR)
+            if finding.obstacle and finding.url in lost and finding.rule not in configured
+            else finding
+            for finding in self.findings
+        ]
 
     def listings(self, now: datetime) -> Iterator[Listing]:
         by_path = grouped(self.findings, lambda finding: finding.path)

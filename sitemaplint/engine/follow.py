@@ -26,9 +26,8 @@ class Follower:
 
     def read(self) -> None:
         self._targets.open()
-        self._collector.report.failures += self._targets.failures.values()
         for job in self._targets.jobs:
-            with self._collector.working(job):
+            with job.working():
                 try:
                     for sources in job.found.rounds():
                         self._follow(job, sources)
@@ -59,7 +58,7 @@ class Follower:
             self._seen[key] = file = result.file
             if file:
                 (job.found.orphans if file.source.is_orphan else job.found.files).append(file)
-            self._collector.add_result(result, job.settings)
+            self._collector.add_result(job, result)
             self._targets.progress("files", done, len(new))
         return [file for key in new if (file := self._seen[key])]
 

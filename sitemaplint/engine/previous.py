@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
+from itertools import chain
 
 from sitemaplint.engine.account import Ledger, rules_by_url, with_diagnosis
 from sitemaplint.engine.collector import Collector
@@ -85,10 +86,9 @@ def _is_table(target: str) -> bool:
 def _deploy(
     target: str, settings: Settings, failures: list[str], progress: Progress
 ) -> Previous | None:
-    collector = Collector(settings, [target], Secrets([]))
     with closing(Targets([target], settings, progress)) as targets:
-        Follower(targets, collector).read()
-    failures += collector.report.failures
+        Follower(targets, Collector(settings, [target], Secrets([]))).read()
+    failures += chain(targets.failures.values(), *(job.failures for job in targets.jobs))
     if not (found := next((job.found for job in targets.jobs if job.is_read), None)):
         return None
     failures += _failed_sitemaps(found)

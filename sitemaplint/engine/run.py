@@ -1,12 +1,14 @@
 """One run, from targets to report."""
 
 import gc
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from sitemaplint.engine.account import Ledger
-from sitemaplint.engine.collector import Collector
+from sitemaplint.engine.collector import RULE_AND_SEVERITY, Collector
 from sitemaplint.engine.follow import Follower
 from sitemaplint.engine.secrets import Secrets, scrub_report
 from sitemaplint.engine.targets import Job, Target, Targets
@@ -53,11 +55,17 @@ def _report(targets: Targets, collector: Collector) -> Report:
         if has_site_rules or not targets.is_one_plain_file:
             sites = sites or _site_checks(targets, collector)
             sites.check()
-    report.sites += (_summary(job, collector, sites) for job in targets.jobs)
+    report.failures += targets.failures.values()
+    for job in targets.jobs:
+        _add_site(report, job, sites)
     for name, failure in targets.failures.items():
         report.sites.append(SiteSummary(name, None, failures=(failure,), exit_code=2))
     collector.finish(chosen={name for job in targets.jobs for name in job.settings.chosen})
     report.other_records += sites.unreached_records() if sites else ()
+    if report.findings:
+        from sitemaplint.engine.problems import problems_of
+
+        report.problems = problems_of(report)
     return report
 
 
@@ -68,25 +76,27 @@ def _site_checks(targets: Targets, collector: Collector) -> "SiteChecks":
     return SiteChecks(targets, collector)
 
 
-def _summary(job: Job, collector: Collector, sites: "SiteChecks | None") -> SiteSummary:
-    found, settings, report = job.found, job.settings, collector.report
-    paths = dict.fromkeys(file.path for file in found.files + found.orphans) | job.other_paths
-    ledger = Ledger(found, sites.of[job] if sites else None, collector.findings_in(paths))
-    if costly := ledger.costly_urls():
-        collector.raise_to_errors(paths, costly, settings.profile.severities)
+def _add_site(report: Report, job: Job, sites: "SiteChecks | None") -> None:
+    found, settings = job.found, job.settings
+    ledger = Ledger(found, sites.of[job] if sites else None, list(chain(*job.findings.values())))
+    findings = ledger.raised_by_reach(configured=settings.profile.severities)
+    counts = job.left_out + Counter(map(RULE_AND_SEVERITY, findings))
     summary = SiteSummary(
         name=found.name,
         address=found.address.base if found.address and "://" in found.address.base else None,
-        paths=tuple(paths),
+        paths=tuple(job.findings),
         urls=sum(file.entries for file in ledger.lists),
         account=ledger.account() if job.has_account else None,
-        counts=collector.counts_in(paths),
+        counts=Counter(severity for _, severity in counts.elements()),
     )
     if sites:
         summary = sites.completed(summary, job, ledger)
-    if settings.keeps_records:
-        report.listings += ledger.listings(settings.now)
     fail_on = settings.fail_on
     fails = fail_on is not None and any(level.rank <= fail_on.rank for level in summary.counts)
     code = 130 if report.interrupted else 2 if job.failures else int(fails)
-    return summary._replace(failures=tuple(job.failures), exit_code=code)
+    report.sites.append(summary._replace(failures=tuple(job.failures), exit_code=code))
+    report.failures += job.failures
+    report.findings += findings
+    report.counts += counts
+    if settings.keeps_records:
+        report.listings += ledger.listings(settings.now)

@@ -58,7 +58,7 @@ class SiteChecks:
         try:
             if self._report.interrupted:
                 self._stop_asking()
-            with self._collector.working(job):
+            with job.working():
                 yield
         except KeyboardInterrupt:
             self._report.interrupted = True
@@ -116,8 +116,7 @@ class SiteChecks:
                     self._collector.rules_run.add(rule.name)
         for where, here in hits.items():
             with self._working(job):
-                self._collector.add(where, findings_at(where, here, job.settings))
-                job.other_paths[where.path] = None
+                self._collector.add(job, where, findings_at(where, here, job.settings))
         if site.last_deploy and not self._report.interrupted:
             with self._working(job):
                 self._compared[site] = comparison_of(site)
@@ -125,8 +124,7 @@ class SiteChecks:
     def completed(self, summary: SiteSummary, job: Job, ledger: Ledger) -> SiteSummary:
         """The summary with what only a site has. The report gets the rest of what it showed."""
         site, folder, report = self.of[job], job.found.folder, self._report
-        with self._collector.working(job):
-            report.failures += filter(None, [shortfall(site)])
+        job.failures += filter(None, [shortfall(site)])
         report.assumptions += filter(None, [job.found.assumption])
         skipped = [*sorted(folder.tree.skipped if folder else ()), *ledger.skipped()]
         if compared := self._compared.get(site):

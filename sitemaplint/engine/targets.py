@@ -2,11 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sitemaplint.model.errors import SitemaplintError
+from sitemaplint.model.findings import Finding, Severity
 from sitemaplint.model.visit import Progress
 from sitemaplint.read.load import stored_bytes
 from sitemaplint.read.sitemap import HREFLANG_HREF
@@ -32,12 +35,22 @@ class Job:
     def __init__(self, found: Finder, settings: Settings) -> None:
         self.found, self.settings = found, settings
         self.failures: list[str] = []
+        self.findings: dict[str, list[Finding]] = {}
+        """By the path of each of its files, and of any other that has a finding of this site."""
+        self.left_out: Counter[tuple[str, Severity]] = Counter()
+        """The findings past the run's limit, by rule and severity."""
         self.is_read = False
         """All its sitemaps were followed, with no failure and no interruption."""
-        self.other_paths: dict[str, None] = {}
-        """The files, such as a host's, that have findings of this site and are no sitemaps."""
         self.has_account = bool(found.server or settings.check_urls)
         """Files on their own say nothing of pages."""
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """What fails meanwhile is this site's failure, and the other sites go on."""
+        try:
+            yield
+        except SitemaplintError as error:
+            self.failures.append(str(error))
 
     @property
     def has_pages(self) -> bool:

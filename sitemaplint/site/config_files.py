@@ -45,8 +45,8 @@ class Setting:
 
     @property
     def text(self) -> str | None:
-        # JSON can spell half of a surrogate pair, which no report could print.
-        return self.data.encode(errors="replace").decode() if isinstance(self.data, str) else None
+        # JSON can spell a null and half of a surrogate pair, which no path or report can hold.
+        return re.sub("[\0\ud800-\udfff]", "?", self.data) if isinstance(self.data, str) else None
 
     def status(self, default: int) -> int:
         if self.data is None:

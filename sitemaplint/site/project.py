@@ -76,7 +76,7 @@ class Project:
         return next((self.tree.on_disk(name) for name in names if self.tree.file(name)), None)
 
     def is_build_folder(self, path: str) -> bool:
-        return _real(path) == self._real_root
+        return os.path.realpath(path) == self._real_root
 
     def lies_in(self, path: str) -> bool:
         """Whether the build folder is at or below this path."""
@@ -131,15 +131,10 @@ def _folders_up_to_repository(root: str) -> list[str]:
     return folders
 
 
-def _real(path: str) -> str:
-    try:
-        return os.path.realpath(path)
-    except ValueError:  # a setting holds what no path can
-        return path
-
-
 def _is_within(path: str, folder: str) -> bool:
-    return os.path.join(_real(path), "").startswith(os.path.join(_real(folder), ""))
+    return os.path.join(os.path.realpath(path), "").startswith(
+        os.path.join(os.path.realpath(folder), "")
+    )
 
 
 def joined(folder: str, *paths: str) -> str:

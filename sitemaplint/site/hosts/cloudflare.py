@@ -10,9 +10,10 @@ from sitemaplint.site.config_files import Setting, read_lines, read_settings
 from sitemaplint.site.hosts import spellings
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import WILDCARD, from_wildcards, starting_like
-from sitemaplint.site.hosts.request import HostRequest, Route, encoded, request_for
+from sitemaplint.site.hosts.request import HostRequest, encoded, request_for
 from sitemaplint.site.hosts.rules import NO_DESTINATION, HostRule, RuleList, RuleMatch
 from sitemaplint.site.project import Project, beside, joined
+from sitemaplint.site.servers.server import Answer
 
 _WORKER = "a worker may answer it"
 _LOOPS = "Cloudflare takes a rule that leads to index.html for a loop"
@@ -67,17 +68,17 @@ class Cloudflare(Host):
         deploys = project.workflows(rf"(?:wrangler\S*|command:) \W?pages deploy {folder}")
         return super().sign(project) or next(deploys, None)
 
-    def answer(self, request: HostRequest) -> Route:
-        route = super().answer(request)
-        if route.status == 404 and self._falls_back(request.decoded) and self.file("/index.html"):
+    def without_headers(self, request: HostRequest) -> Answer:
+        answer = super().without_headers(request)
+        if answer.status == 404 and self._falls_back(request.decoded) and self.file("/index.html"):
             place = self._assets["not_found_handling"].place if self._is_worker else None
-            return Route(status=200, file="index.html", place=place, is_fallback=True)
+            return Answer(status=200, file="index.html", place=place, is_fallback=True)
         # Code that comes first mostly hands on a request for a file, but need not heed a rule.
         # A worker that asks to come first may well hide the host's own redirects too.
         is_first = not self._is_worker or self._assets["run_worker_first"].data is True
-        if is_first and (route.place or (self._is_worker and route.location)):
-            return self.by_code(request) or route
-        return route
+        if is_first and (answer.place or (self._is_worker and answer.location)):
+            return self.by_code(request) or answer
+        return answer
 
     def _falls_back(self, path: str) -> bool:
         """Whether the home page answers for this path if it has no file."""
@@ -86,25 +87,25 @@ class Cloudflare(Host):
         folders = self.tree.folders_on(path[1:].rpartition("/")[0])
         return not any(self.tree.file(f"{folder}404.html") for folder in folders)
 
-    def by_file(self, request: HostRequest) -> Route:
+    def by_file(self, request: HostRequest) -> Answer:
         """A Worker also leads `/a.html` to `a/index.html`, and `/a/index.html` to `a.html`."""
-        route = super().by_file(request)
-        if route.file or not self._is_worker:
-            return route
+        answer = super().by_file(request)
+        if answer.file or not self._is_worker:
+            return answer
         stem = request.path.removesuffix(".html").removesuffix("/index")
         home = super().by_file(request.rewritten_to(stem + request.query))
         if not (home.file and home.file.endswith(".html")):
-            return route
+            return answer
         return home if home.location else request.respelt(stem, 307)._replace(file=home.file)
 
     def endings_for(self, path: str) -> Sequence[str]:
         return ("/index.html", ".html") if path.endswith("/") else (".html", "/index.html")
 
-    def by_rule(self, match: RuleMatch, request: HostRequest) -> Route:
+    def by_rule(self, match: RuleMatch, request: HostRequest) -> Answer:
         if match.rule.status == 200:  # a rewrite's target is redirected as a request for it is
             inner = request.rewritten_to(match.filled(match.rule.target))
-            if (route := self.by_file(inner._replace(query=request.query))).location:
-                return route._replace(place=match.rule.place)
+            if (answer := self.by_file(inner._replace(query=request.query))).location:
+                return answer._replace(place=match.rule.place)
         return super().by_rule(match, request)
 
     def _read_redirects(self) -> Iterator[HostRule]:

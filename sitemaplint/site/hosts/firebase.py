@@ -6,9 +6,10 @@ from sitemaplint.site.config_files import NO_SETTINGS, Setting, Unreadable
 from sitemaplint.site.hosts import spellings
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import from_glob, from_path_pattern
-from sitemaplint.site.hosts.request import HostRequest, Route, decoded, unchecked
+from sitemaplint.site.hosts.request import HostRequest, decoded, unchecked
 from sitemaplint.site.hosts.rules import HostRule, RuleList, RuleMatch, for_any_path, json_rules
 from sitemaplint.site.project import Project, beside
+from sitemaplint.site.servers.server import Answer
 
 # By "cleanUrls" and "trailingSlash".
 _SPELLINGS = {
@@ -44,21 +45,21 @@ class Firebase(Host):
         rule = f'{{"source": "{decoded(old)}", "destination": "{new}", "type": 301}}'
         return f'add `{rule}` at the top of "redirects" in firebase.json'
 
-    def by_file(self, request: HostRequest) -> Route:
-        route = super().by_file(request)
-        if route.file and (
-            match := self._ignored.first(request._replace(decoded=f"/{route.file}"))
+    def by_file(self, request: HostRequest) -> Answer:
+        answer = super().by_file(request)
+        if answer.file and (
+            match := self._ignored.first(request._replace(decoded=f"/{answer.file}"))
         ):
-            return Route(status=404, place=match.rule.place)
+            return Answer(status=404, place=match.rule.place)
         cause = self._site["cleanUrls" if request.path.endswith(".html") else "trailingSlash"]
-        is_by_setting = route.location and cause.data is not None
-        return route._replace(place=cause.place) if is_by_setting else route
+        is_by_setting = answer.location and cause.data is not None
+        return answer._replace(place=cause.place) if is_by_setting else answer
 
-    def by_rule(self, match: RuleMatch, request: HostRequest) -> Route:
-        route = super().by_rule(match, request)
-        if route.file and route.file != match.rule.target.lstrip("/"):
+    def by_rule(self, match: RuleMatch, request: HostRequest) -> Answer:
+        answer = super().by_rule(match, request)
+        if answer.file and answer.file != match.rule.target.lstrip("/"):
             return unchecked("its rewrite does not give a file's full name", match.rule.place)
-        return route
+        return answer
 
 
 def _our_site(project: Project, settings: Setting) -> Setting | None:

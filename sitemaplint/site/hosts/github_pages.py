@@ -8,7 +8,6 @@ from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
 from sitemaplint.site.config_files import search_file
 from sitemaplint.site.hosts.host import Host
-from sitemaplint.site.hosts.request import HostRequest, Route, unchecked
 from sitemaplint.site.hosts.spellings import GITHUB_PAGES
 from sitemaplint.site.project import Project, joined
 from sitemaplint.site.tree import Tree, is_html
@@ -28,10 +27,6 @@ class GitHubPages(Host):
     may_run_code = False
     spellings = GITHUB_PAGES
 
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
-        self._jekyll = Jekyll(project.tree)
-
     @classmethod
     def sign(cls, project: Project) -> str | None:
         for workflow in project.workflows("actions/deploy-pages"):
@@ -39,9 +34,6 @@ class GitHubPages(Host):
             if not uploaded or project.lies_in(joined(project.folders[-1], uploaded[1][1])):
                 return workflow
         return next(project.find("CNAME"), None)
-
-    def by_code(self, request: HostRequest) -> Route | None:
-        return super().by_code(request) or self._jekyll.route(request.decoded[1:])
 
     @cached_property
     def drops_underscores(self) -> bool:
@@ -57,17 +49,14 @@ class Jekyll:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
 
-    def route(self, path: str) -> Route | None:
-        if self._tree.file(".nojekyll"):
-            return None
+    def source_of(self, path: str) -> Place | None:
         stem = f"/{path}".removesuffix(".html").removesuffix("/index").strip("/")
         names = (stem + name for name in ("", "/index", "/README", "/readme"))
         sources = (self._tree.file(name + ending) for name in names for ending in _MARKDOWN)
-        file = next(filter(None, sources), None)
-        place = Place(self._tree.on_disk(file)) if file else None
-        if not place and re.search(r"(?:^|/)[^/.]*$|\.(?:html|xml|json|txt)$|[0-9]$", path):
-            place = self._page_maker
-        return unchecked("Jekyll may make it from its sources", place) if place else None
+        if file := next(filter(None, sources), None):
+            return Place(self._tree.on_disk(file))
+        may_be_made = re.search(r"(?:^|/)[^/.]*$|\.(?:html|xml|json|txt)$|[0-9]$", path)
+        return self._page_maker if may_be_made else None
 
     @cached_property
     def _page_maker(self) -> Place | None:

@@ -6,10 +6,11 @@ from typing import ClassVar
 from sitemaplint.model.findings import Place
 from sitemaplint.model.visit import Header
 from sitemaplint.site.config_files import NO_SETTINGS, Setting, read_lines, read_settings
-from sitemaplint.site.hosts.request import MISSING, HostRequest, Route, is_url, served, unchecked
+from sitemaplint.site.hosts.request import MISSING, HostRequest, is_url, served, unchecked
 from sitemaplint.site.hosts.rules import FUNCTION, HostRule, RuleList, RuleMatch, indexing_header
 from sitemaplint.site.hosts.spellings import AS_ON_DISK, AS_ON_SOME_HOST, DEAD, OK
 from sitemaplint.site.project import COPIED_FOLDERS, SERVER_FRAMEWORKS, Project
+from sitemaplint.site.servers.server import Answer
 
 
 class Host:
@@ -45,7 +46,7 @@ class Host:
         self.redirects = self.rewrites = self.headers = RuleList()
         self.code = RuleList()
         """The paths that functions may answer."""
-        self._by_framework: Route | None = None
+        self._by_framework: Answer | None = None
         may_render = self.may_run_code or project.folder_name in COPIED_FOLDERS
         if may_render and (package := project.server_framework):
             reason = f"{SERVER_FRAMEWORKS[package][0]} may render it"
@@ -96,29 +97,28 @@ class Host:
             return f"add `{old} {new} 301` at the top of _redirects"
         return None
 
-    def route(self, request: HostRequest) -> Route:
-        route = self.answer(request)
-        if not self.headers.all or route.status != 200:
-            return route
+    def route(self, request: HostRequest) -> Answer:
+        answer = self.without_headers(request)
+        if not self.headers.all or answer.status != 200:
+            return answer
         headers: list[Header] = []
         for match in self.headers.matching(request):
             own = [Header(name, match.filled(text), at) for name, text, at in match.rule.headers]
             removed = match.rule.removed_headers if self.adds_up_headers else [h.name for h in own]
             headers = [header for header in headers if header.name not in removed] + own
-        return route._replace(headers=tuple(headers)) if headers else route
+        return answer._replace(headers=tuple(headers)) if headers else answer
 
-    def answer(self, request: HostRequest) -> Route:
-        """The route, without its headers."""
+    def without_headers(self, request: HostRequest) -> Answer:
         own = self.by_file(request)
-        route = own if own.file else self.by_code(request)
+        answer = own if own.file else self.by_code(request)
         match = self.redirects.first(request, has_file=bool(own.file))
-        if match and (match.rule.is_forced or not route):
+        if match and (match.rule.is_forced or not answer):
             return self.by_rule(match, request)
         # A rewrite that leads to nothing leaves the request to the next one.
         rewritten = (self.by_rule(match, request) for match in self.rewrites.matching(request))
-        return route or next((one for one in rewritten if one is not MISSING), own)
+        return answer or next((one for one in rewritten if one is not MISSING), own)
 
-    def by_file(self, request: HostRequest) -> Route:
+    def by_file(self, request: HostRequest) -> Answer:
         """The file for a path, or the redirect to the spelling under which it is served."""
         file, answer = self._look_up(request.decoded)
         if not file or answer == OK:
@@ -147,12 +147,12 @@ class Host:
     def endings_for(self, path: str) -> Sequence[str]:
         return self.page_endings
 
-    def by_rule(self, match: RuleMatch, request: HostRequest) -> Route:
+    def by_rule(self, match: RuleMatch, request: HostRequest) -> Answer:
         rule, target = match.rule, match.filled(match.rule.target)
         if rule.unchecked:
             return unchecked(rule.unchecked, rule.place)
         if rule.status >= 400:
-            return Route(status=rule.status, place=rule.place)
+            return Answer(status=rule.status, place=rule.place)
         if rule.status >= 300:
             return request.redirected(target, rule.status, rule.place)
         if is_url(target):
@@ -166,7 +166,7 @@ class Host:
             return self.by_code(inner) or (elsewhere if is_fallback else MISSING)
         if file == self.by_file(request).file:
             return served(file)
-        return Route(status=200, file=file, place=rule.place, is_fallback=is_fallback)
+        return Answer(status=200, file=file, place=rule.place, is_fallback=is_fallback)
 
     def file(self, path: str) -> str | None:
         """The deployed file at a decoded path that starts with a slash."""
@@ -176,7 +176,7 @@ class Host:
     def is_deployed(self, file: str) -> bool:
         return file.partition("/")[0] not in self.own_files + self.shared_files
 
-    def by_code(self, request: HostRequest) -> Route | None:
+    def by_code(self, request: HostRequest) -> Answer | None:
         """Why the host's services, a function or a framework may answer a path with no file."""
         if request.path.startswith(self.own_paths):
             return unchecked(f"one of {self.label}'s own services answers it", None)

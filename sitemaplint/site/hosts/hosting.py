@@ -8,14 +8,15 @@ from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Unreadable
 from sitemaplint.site.hosts.cloudflare import Cloudflare
 from sitemaplint.site.hosts.firebase import Firebase
-from sitemaplint.site.hosts.github_pages import GitHubPages
+from sitemaplint.site.hosts.github_pages import GitHubPages, Jekyll
 from sitemaplint.site.hosts.host import Host, StaticServer
 from sitemaplint.site.hosts.netlify import Netlify
 from sitemaplint.site.hosts.patterns import Undecided
-from sitemaplint.site.hosts.request import MISSING, HostRequest, Route, request_for, unchecked
+from sitemaplint.site.hosts.request import MISSING, HostRequest, request_for, unchecked
 from sitemaplint.site.hosts.server_code import SCRIPT_ENDINGS, ServerCode
 from sitemaplint.site.hosts.vercel import Vercel
 from sitemaplint.site.project import Project
+from sitemaplint.site.servers.server import Answer
 from sitemaplint.site.tree import Tree
 from sitemaplint.wording import one_of
 
@@ -41,7 +42,8 @@ class Hosting:
         project = Project(tree)
         named = HOST_TYPES[one_of("host", name, HOST_TYPES)] if name else None
         self._tree = tree
-        self._code = ServerCode(project, may_run=named in (None, StaticServer))
+        may_run = named in (None, StaticServer)
+        self._code = ServerCode(project, may_run=may_run)
         signs = {named: ""} if named else _signs(project, address_host.lower(), self._code)
         self._hosts = [_load(host_type, project) for host_type in signs] or [Host(project)]
         self.label = " or ".join(host.label for host in self._hosts) or None
@@ -51,44 +53,48 @@ class Hosting:
         self.problems = _certain_problems(self._hosts)
         """Host files that cannot be parsed, and lines that the host drops."""
         self.can_rewrite = GitHubPages not in signs
+        has_jekyll = GitHubPages in signs or (may_run and project.inside("_config.yml"))
+        self._jekyll = Jekyll(tree) if has_jekyll and not tree.file(".nojekyll") else None
         self.has_server_code = self._code.exists or any(host.has_code for host in self._hosts)
         """Whether a function, a script or a server's rule may answer for a URL with no file."""
 
-    def route(self, origin: str, tail: str) -> Route:
+    def route(self, origin: str, tail: str) -> Answer:
         """What a crawler gets. The tail is the encoded path from the folder's top, with a query."""
         request = request_for(origin, tail)
         try:
-            route = self._hosts[0].route(request)
+            answer = self._hosts[0].route(request)
             for host in self._hosts[1:]:
-                if route.status != 200 or route.is_fallback or route.headers:
-                    route = _milder(route, host.route(request))
-            if route.file and route.file.endswith(SCRIPT_ENDINGS):
-                return self._code.script(route.file)
-            if route.status == 404 and not route.place:
+                if answer.status != 200 or answer.is_fallback or answer.headers:
+                    answer = _milder(answer, host.route(request))
+            if answer.file and answer.file.endswith(SCRIPT_ENDINGS):
+                return self._code.script(answer.file)
+            if answer.status == 404 and not answer.place:
                 return self._code.route(request) or self._missing(request)
         except Undecided as error:
             return unchecked("a rule's pattern is too slow or too unusual to run", error.place)
-        return route
+        return answer
 
-    def _missing(self, request: HostRequest) -> Route:
-        """A 404, with what explains it where the folder does have the page's file."""
+    def _missing(self, request: HostRequest) -> Answer:
+        """A 404, unless the path may have a page all the same."""
         tree, path, host = self._tree, request.decoded[1:], self._hosts[0]
+        if self._jekyll and (source := self._jekyll.source_of(path)):
+            return unchecked("Jekyll may make it from its sources", source)
         if f"{path}/".startswith(tuple(tree.unreadable_folders)):
             return unchecked("its folder cannot be read", None)
         file = tree.page(path) or tree.file(f"{path.removesuffix('/')}.html")
         if file and self.sign and host.is_deployed(file):
             # Only the defaults of a host that we guessed kill this spelling, so it may be alive.
-            return Route(status=404, file=file, is_doubtful=True)
+            return Answer(status=404, is_doubtful=True)
         return MISSING
 
     def serves_everywhere(self, origin: str, tail: str) -> bool:
         """Whether each possible host answers with the path's own file, and no redirect."""
         request = request_for(origin, tail)
         try:
-            routes = [host.answer(request) for host in self._hosts]
+            answers = [host.without_headers(request) for host in self._hosts]
         except Undecided:
             return False
-        is_served = all(route.status == 200 and not route.is_fallback for route in routes)
+        is_served = all(answer.status == 200 and not answer.is_fallback for answer in answers)
         return is_served and not self._code.has_rewrite_rule(request.decoded[1:])
 
     def redirect_rule(self, old_path: str, new_path: str) -> str | None:
@@ -146,22 +152,22 @@ def _certain_problems(hosts: list[Host]) -> list[tuple[Place, str]]:
     return problems
 
 
-def _milder(first: Route, second: Route) -> Route:
+def _milder(first: Answer, second: Answer) -> Answer:
     """The answer that is less of a fault, so that we report only what holds on both hosts."""
     # No rule asks for the fallback of Cloudflare Pages, so nothing says that the page is meant.
-    routes = [MISSING if one.is_fallback and not one.place else one for one in (first, second)]
-    return min(routes, key=_harshness)
+    answers = [MISSING if one.is_fallback and not one.place else one for one in (first, second)]
+    return min(answers, key=_harshness)
 
 
-def _harshness(route: Route) -> tuple[int, ...]:
+def _harshness(answer: Answer) -> tuple[int, ...]:
     """Sorts answers from the mildest to the worst."""
-    is_dead, is_redirect = route.status >= 400, route.location is not None
+    is_dead, is_redirect = answer.status >= 400, answer.location is not None
     return (
         is_dead,
-        is_dead and route.place is not None,
+        is_dead and answer.place is not None,
         is_redirect,
-        is_redirect and route.status not in (301, 308),
-        route.is_fallback,
-        route.unchecked is not None,
-        len(route.headers),
+        is_redirect and answer.status not in (301, 308),
+        answer.is_fallback,
+        answer.unchecked is not None,
+        len(answer.headers),
     )

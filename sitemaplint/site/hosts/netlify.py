@@ -10,7 +10,7 @@ from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, read_lines, search_file
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import WILDCARD, from_wildcards, starting_like
-from sitemaplint.site.hosts.request import HostRequest, Route, decoded, is_url
+from sitemaplint.site.hosts.request import HostRequest, decoded, is_url
 from sitemaplint.site.hosts.rules import (
     CONDITIONAL,
     NO_DESTINATION,
@@ -21,6 +21,7 @@ from sitemaplint.site.hosts.rules import (
 )
 from sitemaplint.site.hosts.spellings import ALL_SERVED, NETLIFY
 from sitemaplint.site.project import Project, beside, joined
+from sitemaplint.site.servers.server import Answer
 from sitemaplint.site.tree import is_html
 
 _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
@@ -68,15 +69,15 @@ class Netlify(Host):
     def _files_in_any_case(self) -> dict[str, str]:
         return {_caseless(file): file for file in self.tree.files()}
 
-    def by_file(self, request: HostRequest) -> Route:
+    def by_file(self, request: HostRequest) -> Answer:
         """With pretty URLs, a page's path is also redirected to lower case."""
-        route = super().by_file(request)
-        path = (route.location or request.path).partition("?")[0]
-        if self.spellings is NETLIFY and is_html(route.file or "") and not path.islower():
+        answer = super().by_file(request)
+        path = (answer.location or request.path).partition("?")[0]
+        if self.spellings is NETLIFY and is_html(answer.file or "") and not path.islower():
             lower = re.sub("(%..)|[A-Z]", lambda found: found[1] or found[0].lower(), path)
             if lower != path:
-                return request.respelt(lower, 301)._replace(file=route.file)
-        return route
+                return request.respelt(lower, 301)._replace(file=answer.file)
+        return answer
 
     def _read_redirects(self) -> Iterator[HostRule]:
         lines = read_lines(self.project.inside("_redirects"))

@@ -5,31 +5,14 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from sitemaplint.model.findings import Place
-from sitemaplint.model.visit import Header
+from sitemaplint.model.visit import Unchecked, Why
+from sitemaplint.site.servers.server import Answer
 from sitemaplint.urls.identity import rooted, without_dot_segments
 
 _PLAIN_PATH = re.compile(r"(?:/(?![./])[-\w.]*+)++", re.ASCII)
 
 
-class Route(NamedTuple):
-    status: int = 0
-    """0 where we cannot tell."""
-    file: str | None = None
-    """The page's file, as a path in the folder."""
-    location: str | None = None
-    """Where a redirect leads: a full URL, or a path that starts with "/" at the folder's top."""
-    headers: tuple[Header, ...] = ()
-    unchecked: str | None = None
-    """Why we cannot tell."""
-    place: Place | None = None
-    """The rule that decided, if one did."""
-    is_fallback: bool = False
-    """The file answers for every path that has none of its own, as an app's shell does."""
-    is_doubtful: bool = False
-    """The path is dead only by an inferred host's defaults: another host would serve its file."""
-
-
-MISSING = Route(status=404)
+MISSING = Answer(status=404)
 
 
 class HostRequest(NamedTuple):
@@ -47,17 +30,17 @@ class HostRequest(NamedTuple):
     def rewritten_to(self, target: str) -> "HostRequest":
         return request_for(self.origin, f"/{target.lstrip('/')}")
 
-    def respelt(self, path: str, status: int, place: Place | None = None) -> Route:
+    def respelt(self, path: str, status: int, place: Place | None = None) -> Answer:
         """A redirect to another spelling of the path."""
-        return Route(status=status, location=f"/{path.lstrip('/')}{self.query}", place=place)
+        return Answer(status=status, location=f"/{path.lstrip('/')}{self.query}", place=place)
 
-    def redirected(self, target: str, status: int, place: Place) -> Route:
+    def redirected(self, target: str, status: int, place: Place) -> Answer:
         """A rule's redirect, which keeps the request's query unless it has its own."""
         if not target.startswith(("/", "http://", "https://")):
             target = without_dot_segments(f"{self.path.rpartition('/')[0]}/{target}")
         location, mark, fragment = encoded(target).partition("#")
         query = "" if "?" in location else self.query
-        return Route(status=status, location=location + query + mark + fragment, place=place)
+        return Answer(status=status, location=location + query + mark + fragment, place=place)
 
 
 def request_for(origin: str, tail: str) -> HostRequest:
@@ -81,10 +64,10 @@ def is_url(target: str) -> bool:
     return target.startswith(("http://", "https://", "//"))
 
 
-def served(file: str | None) -> Route:
-    return Route(status=200, file=file) if file else MISSING
+def served(file: str | None) -> Answer:
+    return Answer(status=200, file=file) if file else MISSING
 
 
-def unchecked(reason: str, place: Place | None) -> Route:
+def unchecked(reason: str, place: Place | None) -> Answer:
     """The reason is a clause that can follow "the URL was not checked, since"."""
-    return Route(unchecked=reason, place=place)
+    return Answer(unchecked=Unchecked(Why.DYNAMIC, reason), place=place)

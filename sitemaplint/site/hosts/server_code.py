@@ -8,10 +8,10 @@ from functools import cache
 
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Unreadable, read_lines, search_file
-from sitemaplint.site.hosts.github_pages import Jekyll
-from sitemaplint.site.hosts.request import HostRequest, Route, decoded, unchecked
+from sitemaplint.site.hosts.request import HostRequest, decoded, unchecked
 from sitemaplint.site.hosts.rules import HostRule, RuleList
 from sitemaplint.site.project import Project
+from sitemaplint.site.servers.server import Answer
 
 SCRIPT_ENDINGS = (".php", ".phtml", ".asp", ".aspx", ".jsp", ".cfm")
 UNREAD_VERCEL_FILES = [f"vercel.{ending}" for ending in ("ts", "mts", "js", "mjs", "cjs", "toml")]
@@ -54,7 +54,6 @@ class ServerCode:
     def __init__(self, project: Project, *, may_run: bool) -> None:
         """Without `may_run`, the host is known to run no scripts and to read no server's rules."""
         self._project, self._tree, self._may_run = project, project.tree, may_run
-        self._jekyll = Jekyll(project.tree) if project.inside("_config.yml") else None
         self._htaccess = cache(lambda path: RuleList(_htaccess_rules(path)))
         self._has_rewrite_rule = cache(lambda path: search_file(path, r"(?im)^[ \t]*RewriteRule\s"))
         self._top_htaccess_files = list(project.find(_HTACCESS)) if may_run else []
@@ -64,22 +63,17 @@ class ServerCode:
         """Whether the project has rules for a web server, and so is on no static host."""
         self.exists = self.has_rules or bool(may_run and self._index(""))
 
-    def script(self, file: str) -> Route:
+    def script(self, file: str) -> Answer:
         return unchecked(f"{os.path.basename(file)} may answer it", Place(self._tree.on_disk(file)))
 
-    def route(self, request: HostRequest) -> Route | None:
+    def route(self, request: HostRequest) -> Answer | None:
         """Why a URL with no file is not certainly missing."""
         path = request.decoded[1:]
         if index := self._index(f"{path.rstrip('/')}/".lstrip("/")):
             return self.script(index)
         if not self._may_run:
             return None
-        return (
-            self._by_htaccess(request)
-            or self._by_nearby_script(path)
-            or self._for_any_path
-            or (self._jekyll.route(path) if self._jekyll else None)
-        )
+        return self._by_htaccess(request) or self._by_nearby_script(path) or self._for_any_path
 
     def has_rewrite_rule(self, path: str) -> bool:
         """Whether an .htaccess on the way to a decoded path has a RewriteRule."""
@@ -94,7 +88,7 @@ class ServerCode:
     def _index(self, folder: str) -> str | None:
         return next(filter(None, (self._tree.file(folder + name) for name in _INDEX_SCRIPTS)), None)
 
-    def _by_nearby_script(self, path: str) -> Route | None:
+    def _by_nearby_script(self, path: str) -> Answer | None:
         """Servers are commonly set up to hand `/a/b` to `a.php`, or to the nearest `index.php`."""
         folders = self._tree.folders_on(path)
         stem = folders[-1] + path.removeprefix(folders[-1]).partition("/")[0]
@@ -104,7 +98,7 @@ class ServerCode:
                 return self.script(file)
         return None
 
-    def _other_servers(self) -> Iterator[Route]:
+    def _other_servers(self) -> Iterator[Answer]:
         for name, pattern in _OTHER_SERVERS.items():
             for path in self._project.find(name):
                 if found := search_file(path, pattern):
@@ -116,7 +110,7 @@ class ServerCode:
         inner = {file: top for top in folders if (file := self._project.inside(top + _HTACCESS))}
         return inner | dict.fromkeys(self._top_htaccess_files, "")
 
-    def _by_htaccess(self, request: HostRequest) -> Route | None:
+    def _by_htaccess(self, request: HostRequest) -> Answer | None:
         for file, folder in self._htaccess_files(request.decoded[1:]).items():
             # A RewriteRule sees the part below its folder, and a Redirect the whole path.
             below = request._replace(decoded=request.decoded.removeprefix(f"/{folder}"))

@@ -9,7 +9,7 @@ from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, Unreadable, search_file
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import Pattern, from_path_pattern
-from sitemaplint.site.hosts.request import HostRequest, Route, unchecked
+from sitemaplint.site.hosts.request import HostRequest, unchecked
 from sitemaplint.site.hosts.rules import (
     CONDITIONAL,
     HostRule,
@@ -21,6 +21,7 @@ from sitemaplint.site.hosts.rules import (
 from sitemaplint.site.hosts.server_code import UNREAD_VERCEL_FILES
 from sitemaplint.site.hosts.spellings import ALL_SERVED
 from sitemaplint.site.project import BUILD_TOOLS, Project, beside, joined
+from sitemaplint.site.servers.server import Answer
 
 _NAME = "vercel.json"
 _MAX_SOURCE = 4096
@@ -80,16 +81,16 @@ class Vercel(Host):
         rule = f'{{"source": "{source}", "destination": "{new}", "permanent": true}}'
         return f'add `{rule}` at the top of "redirects" in {_NAME}'
 
-    def answer(self, request: HostRequest) -> Route:
-        return self._respelt(request) or super().answer(request)
+    def without_headers(self, request: HostRequest) -> Answer:
+        return self._respelt(request) or super().without_headers(request)
 
-    def by_rule(self, match: RuleMatch, request: HostRequest) -> Route:
+    def by_rule(self, match: RuleMatch, request: HostRequest) -> Answer:
         rule = match.rule
         if self._clean_urls and rule.status == 200 and rule.target.endswith(".html"):
             return unchecked('"cleanUrls" may hide the .html file of its rewrite', rule.place)
         return super().by_rule(match, request)
 
-    def _respelt(self, request: HostRequest) -> Route | None:
+    def _respelt(self, request: HostRequest) -> Answer | None:
         """The redirect by `cleanUrls` or `trailingSlash`, whether or not there is a file."""
         path, slash = request.path, self._slash.data
         bare = path.removesuffix("/")

@@ -6,14 +6,14 @@ from urllib.parse import quote
 from sitemaplint.model.visit import Hop, Unchecked, Why, http_hop
 from sitemaplint.site.bases import path_below, resolved, tail_below
 from sitemaplint.site.hosts.hosting import Hosting
-from sitemaplint.site.hosts.request import Route
+from sitemaplint.site.hosts.request import unchecked
 from sitemaplint.site.servers.server import Answer, Request, Server, Take, Want
 from sitemaplint.site.tree import Tree, is_html
 from sitemaplint.urls.identity import path_of, sent_form
 from sitemaplint.urls.origin import split_url
 
-_ELSEWHERE = Unchecked(Why.SKIPPED, "it is not served from this folder")
-_QUERY = Unchecked(Why.DYNAMIC, "it has a query string, so no file stands for it")
+_ELSEWHERE = Answer(unchecked=Unchecked(Why.SKIPPED, "it is not served from this folder"))
+_QUERY = unchecked("it has a query string, so no file stands for it", None)
 
 
 class Folder(Server):
@@ -38,37 +38,30 @@ class Folder(Server):
             take(request, self.get(request))
 
     def get(self, request: Request) -> Answer:
-        url = request.url
-        tail = tail_below(url, self.base)
+        tail = tail_below(request.url, self.base)
         if tail is None:
-            return Answer(url, unchecked=_ELSEWHERE)
-        if self._lacks_slash(url, tail):
-            return Answer(url, 301, location=self.base)
+            return _ELSEWHERE
+        if self._lacks_slash(request.url, tail):
+            return Answer(status=301, location=self.base)
         if "?" in tail and request.want.is_file:
-            return Answer(url, unchecked=_QUERY)
-        route = self._route(tail)
-        if route.unchecked:
-            return Answer(url, unchecked=Unchecked(Why.DYNAMIC, route.unchecked), place=route.place)
-        if route.location:
-            location = self._absolute(route.location)
-            return Answer(url, route.status, location=location, place=route.place)
-        if route.status >= 300 or route.is_fallback:
+            return _QUERY
+        answer = self._route(tail)
+        if answer.location:
+            return answer._replace(location=self._absolute(answer.location), file=None)
+        if answer.status >= 300 or answer.is_fallback:
             if "?" in tail and request.want is Want.MEDIA:
-                return Answer(url, unchecked=_QUERY)
-            wants_file = route.is_fallback or not route.place
-            if request.want in self.lacks and wants_file:
-                return Answer(url, unchecked=self.lacks[request.want])
-        if route.status < 300 and route.file:
-            return self._served(url, route, route.file)
-        return Answer(url, route.status, place=route.place, is_doubtful=route.is_doubtful)
+                return _QUERY
+            if request.want in self.lacks and (answer.is_fallback or not answer.place):
+                return Answer(unchecked=self.lacks[request.want])
+        return self._served(request.url, answer, answer.file) if answer.file else answer
 
-    def _route(self, tail: str) -> Route:
+    def _route(self, tail: str) -> Answer:
         """Under a base path, tries the host's rules from the folder's top and from the site's."""
-        route = self.hosting.route(self._origin, tail)
-        if route.status != 404 or route.place or self._base_path == "/":
-            return route
+        answer = self.hosting.route(self._origin, tail)
+        if answer.status != 404 or answer.place or self._base_path == "/":
+            return answer
         from_root = self.hosting.route(self._origin, self._base_path + tail[1:])
-        return from_root if from_root.place else route
+        return from_root if from_root.place else answer
 
     def _lacks_slash(self, url: str, tail: str) -> bool:
         """Whether it is the base path without its slash, which GitHub Pages redirects."""
@@ -81,21 +74,14 @@ class Folder(Server):
         is_from_root = f"{self._origin}{location}".startswith(self.base)
         return self._origin + location if is_from_root else self.base + location[1:]
 
-    def _served(self, url: str, route: Route, file: str) -> Answer:
+    def _served(self, url: str, answer: Answer, file: str) -> Answer:
         name = file.rpartition("/")[2]
-        if name.startswith("index.") and not route.is_fallback:
+        if name.startswith("index.") and not answer.is_fallback:
             path = path_of(url)
             if not path.rpartition("/")[2].startswith("index") and not path.endswith("/"):
                 url = f"{path}/"  # hosts add the slash, and relative links count on it
-        return Answer(
-            url=url,
-            status=route.status,
-            headers=route.headers,
-            content_type=_content_type(route, name),
-            file=self.tree.on_disk(file),
-            place=route.place,
-            is_fallback=route.is_fallback,
-        )
+        content_type = _content_type(answer, name)
+        return answer._replace(url=url, content_type=content_type, file=self.tree.on_disk(file))
 
     def public_url(self, url: str) -> str:
         if not self.aliases:
@@ -113,10 +99,10 @@ class Folder(Server):
     def hop_from_other_host(self, url: str) -> Hop | None:
         """The redirect by a rule that names another host, as after a change of domain."""
         origin, tail = split_url(sent_form(url))
-        route = self.hosting.route(origin.key, tail)
-        if not route.location or route == self.hosting.route(self._origin, tail):
+        answer = self.hosting.route(origin.key, tail)
+        if not answer.location or answer == self.hosting.route(self._origin, tail):
             return None
-        return http_hop(resolved(url, route.location), route.status, route.place)
+        return http_hop(resolved(url, answer.location), answer.status, answer.place)
 
     def url_of(self, file: str) -> str:
         """A URL that leads to the file on every host."""
@@ -124,8 +110,8 @@ class Folder(Server):
         return self.base + quote(path, safe="/~!$&'()*+,;=:@", errors="surrogateescape")
 
 
-def _content_type(route: Route, name: str) -> str:
-    for header in route.headers:
+def _content_type(answer: Answer, name: str) -> str:
+    for header in answer.headers:
         if header.name == "content-type":
             return header.value.partition(";")[0].strip().lower()
     # All that we ever ask is whether it is HTML.

@@ -52,19 +52,22 @@ class Wanted(NamedTuple):
 class Answer(NamedTuple):
     """One reply. A redirect is not followed."""
 
-    url: str
+    url: str = ""
     """What relative links start from."""
     status: int = 0
+    """0 if there was no reply."""
     headers: Sequence[Header] = ()
     location: str | None = None
     content_type: str = ""
     charset: str | None = None
     body: bytes = b""
     file: str | None = None
-    """On disk, in place of `body`."""
+    """In place of `body`. A host gives its path in the folder, and the folder its path on disk."""
     unchecked: Unchecked | None = None
     place: Place | None = None
+    """The host's rule that decided, if one did."""
     is_fallback: bool = False
+    """The file answers for every path that has none of its own, as an app's shell does."""
     is_doubtful: bool = False
     is_private: bool = False
     may_pass: bool = False

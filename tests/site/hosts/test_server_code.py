@@ -10,7 +10,7 @@ WWW = "RewriteCond %{HTTP_HOST} ^www\\.(.*)$ [NC]\n"
 def test_a_script_is_not_read_as_a_page(deploy, host):
     site = deploy(pages=["about.php", "shop/index.php", "old.aspx"], host=host)
     assert site("/about.php") == site("/shop/") == site("/shop") == site("/old.aspx") == "unchecked"
-    assert site.route("/shop/").unchecked == "index.php may answer it"
+    assert site.route("/shop/").unchecked.reason == "index.php may answer it"
     assert site("/none.php") == "404"
 
 
@@ -122,7 +122,7 @@ def test_jekylls_sources_are_known_without_a_sign_of_the_host(deploy):
 
 def test_a_server_framework_renders_what_its_static_folder_lacks(deploy):
     files = {"package.json": {"dependencies": {"nuxt": "4"}}}
-    assert deploy(files, folder="public").route("/a").unchecked == "Nuxt may render it"
+    assert deploy(files, folder="public").route("/a").unchecked.reason == "Nuxt may render it"
     assert deploy(files | {"dist/200.html": ""}, folder="dist")("/a") == "404"
 
 
@@ -152,5 +152,5 @@ def test_a_hosts_own_services_are_not_missing(deploy, host, tail):
 
 def test_a_framework_may_render_a_sitemap_unless_the_folder_is_its_export(deploy):
     site = deploy({"package.json": {"dependencies": {"next": "16"}}})
-    assert site.route("/server-sitemap.xml").unchecked == "Next.js may render it"
+    assert site.route("/server-sitemap.xml").unchecked.reason == "Next.js may render it"
     assert deploy({"dist/_next/a.js": ""})("/server-sitemap.xml") == "404"

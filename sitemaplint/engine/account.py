@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from sitemaplint.model.findings import Finding, Obstacle, Severity, grouped, is_most
 from sitemaplint.model.report import Account, Change, Listing, UrlRecord
 from sitemaplint.model.visit import Unchecked, Why
-from sitemaplint.site.discovery import Discovery
 from sitemaplint.site.files import SiteFile, listed_lastmods, page_lists
+from sitemaplint.site.finders import Finder
 from sitemaplint.urls.origin import origin_of
 from sitemaplint.wording import counted
 
@@ -28,7 +28,7 @@ _IN_DOUBT = Unchecked(Why.SKIPPED, "the site's address is in doubt")
 class Ledger:
     """Joins the diagnoses with the findings, which show what a URL's entry or file costs it."""
 
-    def __init__(self, found: Discovery, site: "Site | None", findings: list[Finding]) -> None:
+    def __init__(self, found: Finder, site: "Site | None", findings: list[Finding]) -> None:
         self._found, self.findings = found, findings
         tour = site.tour if site and site.has_tour else None
         self._diagnoses, self._checked = (site.diagnoses, site.checked) if site else ({}, 0)
@@ -171,7 +171,7 @@ class Ledger:
         return record
 
 
-def _why_not_looked_up(found: Discovery, tour: "Tour | None") -> str:
+def _why_not_looked_up(found: Finder, tour: "Tour | None") -> str:
     if tour and tour.has_no_pages:
         return "the folder holds none of the pages"
     if found.foreign_origin or (tour and not tour.is_sample):

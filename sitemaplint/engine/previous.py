@@ -21,9 +21,8 @@ from sitemaplint.read.table import is_same_date, read_table
 from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import all_rules
 from sitemaplint.site.diagnosis import Diagnosis
-from sitemaplint.site.discovery import Discovery
 from sitemaplint.site.files import DeadEnd, SiteFile, page_lists, role
-from sitemaplint.site.finders import child_urls
+from sitemaplint.site.finders import Finder, child_urls
 from sitemaplint.site.history import MOST_FETCHED, Comparison, Previous, lastmods_of, urls_by_site
 from sitemaplint.site.site import Site
 from sitemaplint.site.tour import Plan
@@ -109,7 +108,7 @@ def _deploy(
     )
 
 
-def _failed_sitemaps(found: Discovery) -> Iterator[str]:
+def _failed_sitemaps(found: Finder) -> Iterator[str]:
     """Those that gave a 5xx, a refusal or no answer."""
     for file in found.files if found.server and not found.folder else ():
         for url, child in zip(child_urls(file), file.children, strict=False):
@@ -132,7 +131,7 @@ def _fetch(
 
 
 def _pages(
-    found: Discovery, settings: Settings, progress: Progress, urls: list[str] | None = None
+    found: Finder, settings: Settings, progress: Progress, urls: list[str] | None = None
 ) -> dict[str, UrlRecord]:
     """Those pages of the last deploy, or all that it lists."""
     assert found.server
@@ -153,7 +152,7 @@ def read_resumed(path: str) -> dict[str, UrlRecord]:
     return table.records
 
 
-def taken_over(resumed: Mapping[str, UrlRecord], found: Discovery) -> dict[str, UrlRecord]:
+def taken_over(resumed: Mapping[str, UrlRecord], found: Finder) -> dict[str, UrlRecord]:
     """The rows of `--resume` that were sound, and are still listed with the same `<lastmod>`."""
     return {
         url: record

@@ -10,6 +10,7 @@ from typing import Any
 from sitemaplint.model.findings import Finding
 from sitemaplint.model.report import Report
 from sitemaplint.model.rule import Rule
+from sitemaplint.urls.identity import file_path
 from sitemaplint.urls.origin import origin_of
 
 _PROXIES = ("http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
@@ -151,9 +152,7 @@ def _pieces(value: str) -> Iterator[str]:
 def _decoded(text: str) -> str:
     """Without percent-encoding, however often that was applied, or XML's `&amp;`."""
     if "%" in text:
-        from urllib.parse import unquote  # a run with no secret is spared the import
-
-        text = unquote(re.sub("%(?:25)+", "%", text), errors="surrogateescape")
+        text = file_path(re.sub("%(?:25)+", "%", text))
     return text.replace("&amp;", "&")
 
 

@@ -11,11 +11,10 @@ from urllib.parse import unquote
 
 from sitemaplint.model.findings import Obstacle
 from sitemaplint.model.visit import Noindex, Page, Unchecked, Visit
-from sitemaplint.site.bases import is_public
 from sitemaplint.site.servers.server import BOT_WALL
 from sitemaplint.site.tour import SHELL, Tour
 from sitemaplint.urls.identity import path_of, request_key, static_page_key
-from sitemaplint.urls.origin import origin_of, tail_of
+from sitemaplint.urls.origin import is_public, origin_of, tail_of
 
 _LEAST_FOR_A_CATCH_ALL = 3  # pages that redirect to one
 

@@ -9,16 +9,14 @@ from sitemaplint.model.columns import SEPARATOR, Strings
 from sitemaplint.model.findings import Obstacle, grouped
 from sitemaplint.model.report import Fate, LostUrl, UrlRecord
 from sitemaplint.read.table import is_same_date
-from sitemaplint.site.bases import bare_host, tail_below
 from sitemaplint.site.diagnosis import Diagnosis, Redirect
 from sitemaplint.site.files import SiteFile, listed_lastmods, role
 from sitemaplint.site.replacements import matched, namesakes, provable
 from sitemaplint.site.site import Site, once_per_site
-from sitemaplint.site.survey import main_origin
-from sitemaplint.site.tour import drawn
+from sitemaplint.site.survey import drawn, main_origin
 from sitemaplint.site.unlisted import is_listed
-from sitemaplint.urls.identity import is_same_page, request_key, without_index_names
-from sitemaplint.urls.origin import origin_of, tail_of
+from sitemaplint.urls.identity import is_same_page, request_key, tail_below, without_index_names
+from sitemaplint.urls.origin import bare_host, origin_of, tail_of
 
 MOST_FETCHED = 100  # old pages
 _ERROR_PAGES = ("/404", "/404/", "/404.html")

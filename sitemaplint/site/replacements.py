@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from sitemaplint.model.findings import Obstacle
 from sitemaplint.model.visit import Why
-from sitemaplint.site.bases import is_same_site, tail_below
 from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling, spelling_key
 from sitemaplint.site.site import Site, once_per_site
-from sitemaplint.site.tour import drawn
+from sitemaplint.site.survey import drawn
 from sitemaplint.site.unlisted import is_listed, own_links, unlisted_files
-from sitemaplint.urls.identity import folder_of, path_of, sent_form, static_page_key
-from sitemaplint.urls.origin import origin_of, split_url, tail_of
+from sitemaplint.urls.identity import folder_of, path_of, sent_form, static_page_key, tail_below
+from sitemaplint.urls.origin import is_same_site, origin_of, split_url, tail_of
 from sitemaplint.wording import shared_start
 
 _TRIALS = 3  # URLs on which a change is tried before it is made to all

@@ -12,8 +12,8 @@ from sitemaplint.model.kind import Kind
 from sitemaplint.model.profile import Profile
 from sitemaplint.model.visit import Visit
 from sitemaplint.site.diagnosis import Diagnoser, Diagnosis
-from sitemaplint.site.discovery import Discovery
 from sitemaplint.site.files import SiteFile, SiteHit, listed_urls, page_lists, value_of
+from sitemaplint.site.finders import Finder
 from sitemaplint.site.robots import RobotsFile
 from sitemaplint.site.tour import Plan, Tour
 from sitemaplint.urls.column import Urls
@@ -61,7 +61,7 @@ class Site:
 
     def __init__(
         self,
-        found: Discovery,
+        found: Finder,
         profile: Profile,
         now: datetime,
         *,

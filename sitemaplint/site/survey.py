@@ -6,18 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from heapq import nsmallest
-from html import unescape
-from itertools import chain
 from typing import NamedTuple
-from zlib import crc32
+
+from xxhash import xxh64_intdigest
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.kind import Kind
-from sitemaplint.model.limits import LimitExceeded
 from sitemaplint.model.profile import Profile
 from sitemaplint.read.document import read
 from sitemaplint.read.faults import Refused
-from sitemaplint.read.load import load, peek
+from sitemaplint.read.load import peek
 from sitemaplint.read.sniff import sniff
 from sitemaplint.read.source import Source
 from sitemaplint.site.files import named_sitemaps
@@ -80,42 +78,29 @@ def survey(
     sources: Iterable[Source], open_urls: Callable[[list[str]], Iterable[Source]] = lambda _: ()
 ) -> Survey:
     """Reads the files to their ends, and those that `open_urls` finds for what they name."""
-    sitemaps: list[str] = []
-
-    def pages_by_file(generation: Iterable[Source]) -> Iterator[list[bytes]]:
-        seen: set[str] = set()
-        for _ in range(_DEEPEST):
-            known = len(sitemaps)
-            for source in generation:
-                if source.name not in seen:
-                    seen.add(source.name)
-                    pages, named = _pages_and_sitemaps(source)
-                    sitemaps.extend(named)
-                    yield pages
-            generation = open_urls(sitemaps[known:])
-
-    sample = nsmallest(_SAMPLE_SIZE, chain.from_iterable(pages_by_file(sources)), key=crc32)
-    pages = {url.strip().removesuffix(b"]]>").decode(errors="replace") for url in sample}
-    return Survey(sorted(map(unescape, pages)), sitemaps)
-
-
-def _pages_and_sitemaps(source: Source) -> tuple[list[bytes], list[str]]:
-    # A file that cannot be read is reported when it is linted.
-    with suppress(SitemaplintError, Refused, LimitExceeded):
-        # One search takes a fifth of the reader's time, and an odd URL does a sample no harm.
-        if kind_of(source) is Kind.URLSET:
-            data, _ = load(source)
-            data = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", data) if b"!" in data else data
-            if pages := re.findall(rb"<loc>\s*+(?:<!\[CDATA\[)?([^<]{0,4096}+)", data):
-                return pages, []
-        sitemap = read(source, Profile(), datetime.now(UTC)).sitemap
-        if named := named_sitemaps(sitemap):
-            return [], named
-        return [url.encode(errors="replace") for url in sitemap.locs], []
-    return [], []
+    pages, sitemaps, seen = list[str](), list[str](), set[str]()
+    for _ in range(_DEEPEST):
+        known = len(sitemaps)
+        for source in (source for source in sources if source.name not in seen):
+            seen.add(source.name)
+            with suppress(SitemaplintError):  # that is reported when the file is linted
+                sitemap = read(source, Profile(), datetime.now(UTC)).sitemap
+                sitemaps += (named := named_sitemaps(sitemap))
+                pages = pages if named else drawn([*pages, *sitemap.locs], _SAMPLE_SIZE)
+        sources = open_urls(sitemaps[known:])
+    return Survey(sorted(pages), sitemaps)
 
 
 def main_origin(urls: Iterable[str]) -> str | None:
     """The origin that most of the URLs have. The alphabet settles a tie, with https first."""
     uses = Counter(key for url in urls if (key := origin_of(url).key))
     return max(uses, key=lambda key: (uses[key], key), default=None)
+
+
+def drawn(urls: Iterable[str], count: int) -> list[str]:
+    """Picks so many URLs as if at random, but the same ones in any order and in every run."""
+    return nsmallest(count, set(urls), key=lot_of)
+
+
+def lot_of(url: str) -> int:
+    return xxh64_intdigest(url.encode(errors="replace"))

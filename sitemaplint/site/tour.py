@@ -4,18 +4,23 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from heapq import nsmallest
 from typing import TYPE_CHECKING, NamedTuple
 
-from xxhash import xxh64_intdigest
-
 from sitemaplint.model.findings import grouped, is_most
 from sitemaplint.model.report import UrlRecord
 from sitemaplint.model.visit import Page, Unchecked, Visit, Why
-from sitemaplint.site.bases import is_same_site, tail_below
-from sitemaplint.site.discovery import Discovery
 from sitemaplint.site.files import Fact, listed_lastmods, page_lists
+from sitemaplint.site.finders import Finder
 from sitemaplint.site.servers.server import MADE_UP_NAME, TEMPLATE, Request, Want, Wanted
+from sitemaplint.site.survey import drawn, lot_of
 from sitemaplint.site.visitor import NOT_ASKED, Visitor
-from sitemaplint.urls.identity import is_same_page, path_of, sections, sent_form, static_page_key
-from sitemaplint.urls.origin import Origin, origin_of, split_url
+from sitemaplint.urls.identity import (
+    is_same_page,
+    path_of,
+    sections,
+    sent_form,
+    static_page_key,
+    tail_below,
+)
+from sitemaplint.urls.origin import Origin, is_same_site, origin_of, split_url
 
 if TYPE_CHECKING:
     from sitemaplint.site.servers.folder import Folder
@@ -47,19 +52,10 @@ class Plan(NamedTuple):
     """The URLs of the user's own table, which a sample that was not asked for includes."""
 
 
-def drawn(urls: Iterable[str], count: int) -> list[str]:
-    """Picks so many URLs as if at random, but the same ones in any order and in every run."""
-    return nsmallest(count, set(urls), key=_lot)
-
-
-def _lot(url: str) -> int:
-    return xxh64_intdigest(url.encode(errors="replace"))
-
-
 class Tour:
     """Asks for the pages of one site, and keeps what only all of them together can show."""
 
-    def __init__(self, found: Discovery, plan: Plan, home: str, origins: Iterable[Origin]) -> None:
+    def __init__(self, found: Finder, plan: Plan, home: str, origins: Iterable[Origin]) -> None:
         """`origins` are those of the listed URLs."""
         self._found, self.plan, self.visitor = found, plan, plan.visitor
         self.home, self._origins = home, origins
@@ -149,7 +145,7 @@ class Tour:
             for place, url in enumerate(drawn(urls.intersection(file.urls), size)):
                 is_first = place == 0 and number < _SITEMAPS_IN_EVERY_SAMPLE
                 turns.setdefault(url, -1 if is_first else (place + 0.5) / file.entries)
-        return nsmallest(size, turns, key=lambda url: (turns[url], _lot(url)))
+        return nsmallest(size, turns, key=lambda url: (turns[url], lot_of(url)))
 
     def _visit_listed(self, urls: list[str]) -> None:
         """Asks first for made-up URLs, so that each page can be compared with their answers."""

@@ -7,10 +7,9 @@ from functools import partial
 from itertools import count, islice
 from typing import NamedTuple
 
-from sitemaplint.site.bases import tail_below
 from sitemaplint.site.diagnosis import Diagnosis
 from sitemaplint.site.site import Site, once_per_site
-from sitemaplint.urls.identity import sent_form, static_page_key
+from sitemaplint.urls.identity import sent_form, static_page_key, tail_below
 
 # A calendar or a filter has no last page.
 MAX_PAGES = 5_000

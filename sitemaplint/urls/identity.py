@@ -1,4 +1,4 @@
-"""When two URLs are the same request or the same page, and the parts of their paths."""
+"""When two URLs are the same request or the same page, and where one lies from another."""
 
 import re
 from collections import Counter
@@ -19,6 +19,7 @@ _NEEDLESS_ESCAPE = "%(?:2[DE]|3[0-9]|[46][1-9A-F]|[57][0-9A]|5F|7E)"  # of a let
 _is_plain = re.compile(
     r"https?://[-.a-z0-9]++(?<!\.)(?::(?!80/|443/)[1-9][0-9]*+)?/[-.\w~/?=&,;:@+]*+", re.ASCII
 ).fullmatch
+_CONTROLS_AND_SPACE = "".join(map(chr, range(33)))
 
 
 def normalised(tails: str) -> str:
@@ -128,6 +129,13 @@ def url_path(path: str) -> str:
     return quote(path, errors="surrogateescape")
 
 
+def file_path(path: str) -> str:
+    """A URL's path without its escapes. Bytes that are not UTF-8 are kept, as in a file's name."""
+    from urllib.parse import unquote
+
+    return unquote(path, errors="surrogateescape")
+
+
 def folder_of(url: str) -> str:
     """The URL up to and including the last slash of its path."""
     origin, tail = split_url(url)
@@ -161,3 +169,44 @@ def first_url(value: str) -> str:
     """The first URL of a `Sitemap:` line, which may wrongly hold several."""
     second = re.search(r"[\s,;]https?://", value)
     return value[: second.start()].rstrip(" \t,;") if second else value
+
+
+def tail_below(url: str, base: str) -> str | None:
+    """The path and query from the base's last slash on, if the URL lies there."""
+    if url.startswith(base) and "#" not in url:
+        return url[len(base) - 1 :]
+    for spell in (sent_form, request_key):
+        path, mark, query = spell(url).partition("?")
+        top = spell(base)[:-1]
+        if f"{path}/".startswith(f"{top}/"):
+            return (path[len(top) :] or "/") + mark + query
+    return None
+
+
+def path_below(url: str, base: str) -> str | None:
+    """The URL's path from the base on, decoded as a file's path is, if the URL lies there."""
+    tail = tail_below(url, base)
+    return tail and file_path(path_of(tail)[1:])
+
+
+def resolved(base: str, reference: str | None) -> str:
+    """The URL that a link in the page at `base` leads to in a browser. Nothing is escaped."""
+    link = re.sub("[\0\t\n\r]", "", (reference or "").strip(_CONTROLS_AND_SPACE))
+    origin, base_tail = split_url(base)
+    written = found[0] if (found := re.match("[A-Za-z][-+.A-Za-z0-9]*:", link)) else ""
+    scheme = written[:-1].lower() or origin.scheme
+    if written and scheme not in ("http", "https"):
+        return link
+    path = path_of(link)
+    path, rest = path[len(written) :].replace("\\", "/"), link[len(path) :]
+    start = origin.text
+    if path.startswith("//") or scheme != origin.scheme:
+        host, slash, path = path.lstrip("/").partition("/")
+        start, path = f"{scheme}://{host}", slash + path
+    elif not path:
+        path = path_of(base_tail) if rest.startswith("?") else base_tail.partition("#")[0]
+    elif not path.startswith("/"):
+        path = f"{path_of(base_tail).rpartition('/')[0]}/{path}"
+    if "%2" in path:
+        path = re.sub(r"(?i)(?<=/)(?:\.|%2e){1,2}(?=/|$)", lambda dots: file_path(dots[0]), path)
+    return start + without_dot_segments(path) + rest

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitemaplint.urls.hosts import ip_of
+from sitemaplint.urls.hosts import ip_of, is_local, is_placeholder
 from sitemaplint.wording import character_name
 
 # Everything before the path. For a value that is no URL, as much as looks like a host.
@@ -150,3 +150,18 @@ def _no_url(text: str) -> OriginFault:
     if " " in text:
         return OriginFault(Flaw.NOT_ABSOLUTE, "value is not a URL")
     return OriginFault(Flaw.NOT_ABSOLUTE, "URL is relative", has_path=True)
+
+
+def is_public(url: str) -> bool:
+    """Whether a real site could be at the URL's host."""
+    host = origin_of(url).host
+    return bool(host) and not is_local(host) and not is_placeholder(host)
+
+
+def is_same_site(one: Origin, other: Origin) -> bool:
+    """Whether they differ at most in their scheme and in "www"."""
+    return bare_host(one) == bare_host(other)
+
+
+def bare_host(origin: Origin) -> str:
+    return origin.key.partition("://")[2].removeprefix("www.")

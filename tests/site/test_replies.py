@@ -15,10 +15,10 @@ from support import invoke
 
 import sitemaplint
 from sitemaplint.formats import FORMATS
-from sitemaplint.site.bases import resolved
 from sitemaplint.site.servers import replies
 from sitemaplint.site.servers.live import Live
 from sitemaplint.site.servers.server import Request, Want
+from sitemaplint.urls.identity import resolved
 
 NOINDEX = '<meta name="robots" content="noindex,nofollow">'
 IMPERVA = '<script src="/_Incapsula_Resource?SWJIYLWA=5074">\r\n</script>\r\n'

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, file_hit
 from sitemaplint.rules.site.causes import WRONG_URLS
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.site.bases import is_public
-from sitemaplint.site.discovery import ROBOTS, Address, Dispute
+from sitemaplint.site.address import ROBOTS, Address, Dispute
 from sitemaplint.site.files import SiteFile, SiteHit, without_twins
 from sitemaplint.site.replacements import provable
 from sitemaplint.site.site import Site
 from sitemaplint.urls.hosts import is_local, is_placeholder
-from sitemaplint.urls.origin import Origin, origin_of
+from sitemaplint.urls.origin import Origin, is_public, origin_of
 
 if TYPE_CHECKING:
     from sitemaplint.site.pages.document import Document

@@ -10,7 +10,6 @@ from sitemaplint.model.findings import Cause, Obstacle, Topic, grouped
 from sitemaplint.model.visit import Noindex, Visit
 from sitemaplint.rules.site.listed import real_pages
 from sitemaplint.rules.site.phrases import how_noindex
-from sitemaplint.site.bases import tail_below
 from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling, is_unreachable
 from sitemaplint.site.replacements import (
     PathChange,
@@ -26,6 +25,7 @@ from sitemaplint.urls.identity import (
     sent_form,
     shared_folder,
     static_page_key,
+    tail_below,
 )
 from sitemaplint.urls.origin import origin_of, tail_of
 

@@ -10,7 +10,7 @@ from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.phrases import how_dead, how_noindex
 from sitemaplint.site.files import SiteFile, SiteHit
 from sitemaplint.site.site import Site, once_per_site
-from sitemaplint.site.tour import drawn
+from sitemaplint.site.survey import drawn
 from sitemaplint.site.tree import is_html
 from sitemaplint.urls.origin import origin_of
 

@@ -11,7 +11,6 @@ from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.listed import lastmod_rows
 from sitemaplint.rules.w3c_dates import is_full_date, read_date
-from sitemaplint.site.bases import resolved
 from sitemaplint.site.files import (
     DeadEnd,
     SiteFile,
@@ -24,7 +23,7 @@ from sitemaplint.site.files import (
 from sitemaplint.site.servers.server import Request, Want
 from sitemaplint.site.site import Site
 from sitemaplint.site.survey import USUAL_NAMES
-from sitemaplint.urls.identity import folder_of, page_key, path_of
+from sitemaplint.urls.identity import folder_of, page_key, path_of, resolved
 from sitemaplint.urls.origin import origin_of, split_url, tail_of
 from sitemaplint.wording import counted
 

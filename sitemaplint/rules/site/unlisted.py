@@ -7,13 +7,13 @@ from sitemaplint.rules.not_pages import is_not_page
 from sitemaplint.rules.site import causes
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.site import unlisted
-from sitemaplint.site.bases import tail_below
 from sitemaplint.site.diagnosis import Diagnosis
 from sitemaplint.site.files import SiteHit
 from sitemaplint.site.replacements import replacements
 from sitemaplint.site.site import Site, once_per_site
-from sitemaplint.site.tour import FEW, drawn
-from sitemaplint.urls.identity import request_key, static_page_key
+from sitemaplint.site.survey import drawn
+from sitemaplint.site.tour import FEW
+from sitemaplint.urls.identity import request_key, static_page_key, tail_below
 from sitemaplint.urls.origin import origin_of
 
 _LEAST_FOR_A_WARNING = 5

@@ -8,8 +8,7 @@ from sitemaplint.model.kind import Kind
 from sitemaplint.model.visit import Unchecked, Visit, Why
 from sitemaplint.read.source import Source
 from sitemaplint.site import project
-from sitemaplint.site.address import address_of, file_at
-from sitemaplint.site.discovery import ROBOTS
+from sitemaplint.site.address import ROBOTS
 from sitemaplint.site.finders import indexes_first
 from sitemaplint.site.finders.server import ServerFinder
 from sitemaplint.site.hosts.hosting import Hosting
@@ -18,6 +17,7 @@ from sitemaplint.site.servers.server import Want
 from sitemaplint.site.survey import USUAL_NAMES, Survey, kind_of, sitemap_names, survey
 from sitemaplint.site.tree import Tree
 from sitemaplint.site.visitor import Visitor
+from sitemaplint.site.witnesses import address_of, file_at
 from sitemaplint.urls.origin import split_url
 
 _SURVEYED_WITHOUT_PAGES = 3  # the largest sitemaps at each level

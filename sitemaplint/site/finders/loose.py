@@ -12,10 +12,10 @@ from sitemaplint.model.visit import Why
 from sitemaplint.paths import forward_slashes
 from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
-from sitemaplint.site.discovery import ROBOTS, Address
+from sitemaplint.site.address import ROBOTS, Address
 from sitemaplint.site.files import DeadEnd, SiteFile
 from sitemaplint.site.finders import Child, Finder, child_urls, indexes_first, lineage
-from sitemaplint.urls.identity import folder_of, shared_folder, url_path
+from sitemaplint.urls.identity import folder_of, path_below, shared_folder, url_path
 from sitemaplint.urls.origin import origin_of, split_url, tail_of
 
 if TYPE_CHECKING:
@@ -49,7 +49,6 @@ class LooseFinder(Finder):
         return source._replace(address=address, trusted_origin=self._base_url)
 
     def follow(self, parent: SiteFile) -> list[Child]:
-        from sitemaplint.site.bases import path_below
         from sitemaplint.site.tree import Tree
 
         source, urls = parent.source, child_urls(parent)
@@ -100,7 +99,6 @@ def _is_robots(source: Source, name: str) -> bool:
 
 def _inferred_base(tree: "Tree", urls: list[str]) -> str | None:
     """The URL of the index's folder: the one under which most of its children are found."""
-    from sitemaplint.site.bases import path_below
     from sitemaplint.site.survey import main_origin, survey
     from sitemaplint.site.tree import leading_folders
 

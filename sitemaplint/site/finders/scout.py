@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from sitemaplint.model.visit import Progress, Visit
 from sitemaplint.read.source import Source
-from sitemaplint.site.bases import is_same_site
 from sitemaplint.site.finders.server import has_sitemap
 from sitemaplint.site.servers.preview import Preview
 from sitemaplint.site.servers.server import Request, Server, Want
@@ -13,7 +12,7 @@ from sitemaplint.site.survey import USUAL_NAMES, main_origin, survey
 from sitemaplint.site.visitor import Visitor, looks_like_html
 from sitemaplint.urls.hosts import is_local
 from sitemaplint.urls.identity import folder_of, path_of, sent_form
-from sitemaplint.urls.origin import origin_of, split_url, tail_of
+from sitemaplint.urls.origin import is_same_site, origin_of, split_url, tail_of
 
 ROBOTS_PATH = "/robots.txt"
 

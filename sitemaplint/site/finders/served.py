@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.visit import Progress, Visit
 from sitemaplint.read.source import Source
-from sitemaplint.site.bases import is_same_site, tail_below
-from sitemaplint.site.discovery import Address
+from sitemaplint.site.address import Address
 from sitemaplint.site.files import page_lists
 from sitemaplint.site.finders import NoSitemap
 from sitemaplint.site.finders.scout import ROBOTS_PATH, Scout
@@ -15,7 +14,8 @@ from sitemaplint.site.servers.server import Request, Server, Want
 from sitemaplint.site.survey import main_origin
 from sitemaplint.site.visitor import Visitor
 from sitemaplint.urls.hosts import is_local
-from sitemaplint.urls.origin import origin_of, tail_of
+from sitemaplint.urls.identity import tail_below
+from sitemaplint.urls.origin import is_same_site, origin_of, tail_of
 
 
 class ServedFinder(ServerFinder):

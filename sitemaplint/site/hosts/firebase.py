@@ -6,10 +6,11 @@ from sitemaplint.site.config_files import NO_SETTINGS, Setting, Unreadable
 from sitemaplint.site.hosts import spellings
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import from_glob, from_path_pattern
-from sitemaplint.site.hosts.request import HostRequest, decoded, unchecked
+from sitemaplint.site.hosts.request import HostRequest, unchecked
 from sitemaplint.site.hosts.rules import HostRule, RuleList, RuleMatch, for_any_path, json_rules
 from sitemaplint.site.project import Project, beside
 from sitemaplint.site.servers.server import Answer
+from sitemaplint.urls.identity import file_path
 
 # By "cleanUrls" and "trailingSlash".
 _SPELLINGS = {
@@ -42,7 +43,7 @@ class Firebase(Host):
         return _our_site(project, settings) is not None
 
     def redirect_rule(self, old: str, new: str) -> str | None:
-        rule = f'{{"source": "{decoded(old)}", "destination": "{new}", "type": 301}}'
+        rule = f'{{"source": "{file_path(old)}", "destination": "{new}", "type": 301}}'
         return f'add `{rule}` at the top of "redirects" in firebase.json'
 
     def by_file(self, request: HostRequest) -> Answer:

@@ -10,7 +10,7 @@ from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, read_lines, search_file
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import WILDCARD, from_wildcards, starting_like
-from sitemaplint.site.hosts.request import HostRequest, decoded, is_url
+from sitemaplint.site.hosts.request import HostRequest, is_url
 from sitemaplint.site.hosts.rules import (
     CONDITIONAL,
     NO_DESTINATION,
@@ -23,6 +23,7 @@ from sitemaplint.site.hosts.spellings import ALL_SERVED, NETLIFY
 from sitemaplint.site.project import Project, beside, joined
 from sitemaplint.site.servers.server import Answer
 from sitemaplint.site.tree import is_html
+from sitemaplint.urls.identity import file_path
 
 _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 # A function names its own paths by `export const config = { path: ... }`.
@@ -177,7 +178,7 @@ def _rule(
 
 def _pattern(path: str, wildcard: str) -> tuple[str, list[str]]:
     """On Netlify a last slash is optional, and so is the one before a last `*`."""
-    pattern, names = from_wildcards(decoded(f"/{path.strip().strip('/')}"), wildcard)
+    pattern, names = from_wildcards(file_path(f"/{path.strip().strip('/')}"), wildcard)
     return re.sub(r"/\(\.\*\)$", "(?:/(.*))?", pattern) + "/?", names
 
 

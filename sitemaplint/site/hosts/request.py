@@ -2,12 +2,12 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from sitemaplint.model.findings import Place
 from sitemaplint.model.visit import Unchecked, Why
 from sitemaplint.site.servers.server import Answer
-from sitemaplint.urls.identity import rooted, without_dot_segments
+from sitemaplint.urls.identity import file_path, rooted, without_dot_segments
 
 _PLAIN_PATH = re.compile(r"(?:/(?![./])[-\w.]*+)++", re.ASCII)
 
@@ -48,16 +48,12 @@ def request_for(origin: str, tail: str) -> HostRequest:
         return HostRequest(origin, tail, tail)
     path, _, query = encoded(tail.partition("#")[0]).partition("?")
     path = without_dot_segments(rooted(path))  # a crawler does this before it asks
-    return HostRequest(origin, path, decoded(path), query and f"?{query}")
+    return HostRequest(origin, path, file_path(path), query and f"?{query}")
 
 
 def encoded(text: str) -> str:
     """Escapes what a URL cannot hold, and leaves its escapes as they are."""
     return quote(text, safe="!$&'()*+,;=:@/?#%[]", errors="surrogateescape")
-
-
-def decoded(path: str) -> str:
-    return unquote(path, errors="surrogateescape")
 
 
 def is_url(target: str) -> bool:

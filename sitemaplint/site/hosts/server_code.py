@@ -8,10 +8,11 @@ from functools import cache
 
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Unreadable, read_lines, search_file
-from sitemaplint.site.hosts.request import HostRequest, decoded, unchecked
+from sitemaplint.site.hosts.request import HostRequest, unchecked
 from sitemaplint.site.hosts.rules import HostRule, RuleList
 from sitemaplint.site.project import Project
 from sitemaplint.site.servers.server import Answer
+from sitemaplint.urls.identity import file_path
 
 SCRIPT_ENDINGS = (".php", ".phtml", ".asp", ".aspx", ".jsp", ".cfm")
 UNREAD_VERCEL_FILES = [f"vercel.{ending}" for ending in ("ts", "mts", "js", "mjs", "cjs", "toml")]
@@ -83,7 +84,7 @@ class ServerCode:
         if not (self._may_run and self._tree.file(_HTACCESS)):
             return None
         # A plain `Redirect` would also move every path below the old one.
-        return f"add `RedirectMatch 301 ^{re.escape(decoded(old))}$ {new}` to {_HTACCESS}"
+        return f"add `RedirectMatch 301 ^{re.escape(file_path(old))}$ {new}` to {_HTACCESS}"
 
     def _index(self, folder: str) -> str | None:
         return next(filter(None, (self._tree.file(folder + name) for name in _INDEX_SCRIPTS)), None)

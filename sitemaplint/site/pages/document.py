@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sitemaplint.site.bases import resolved
 from sitemaplint.site.servers.server import Answer
+from sitemaplint.urls.identity import resolved
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode

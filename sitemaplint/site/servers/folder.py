@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from sitemaplint.model.visit import Hop, Unchecked, Why, http_hop
-from sitemaplint.site.bases import path_below, resolved, tail_below
 from sitemaplint.site.hosts.hosting import Hosting
 from sitemaplint.site.hosts.request import unchecked
 from sitemaplint.site.servers.server import Answer, Request, Server, Take, Want
 from sitemaplint.site.tree import Tree, is_html
-from sitemaplint.urls.identity import path_of, sent_form
+from sitemaplint.urls.identity import path_below, path_of, resolved, sent_form, tail_below
 from sitemaplint.urls.origin import split_url
 
 _ELSEWHERE = Answer(unchecked=Unchecked(Why.SKIPPED, "it is not served from this folder"))

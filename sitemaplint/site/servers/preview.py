@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from sitemaplint.model.visit import Unchecked, Why
-from sitemaplint.site.bases import is_same_site, tail_below
 from sitemaplint.site.servers.server import Answer, Request, Server, Take
-from sitemaplint.urls.origin import origin_of
+from sitemaplint.urls.identity import tail_below
+from sitemaplint.urls.origin import is_same_site, origin_of
 
 _OUTSIDE = Unchecked(Why.SKIPPED, "it lies outside what the preview serves")
 _SENT_AWAY = Unchecked(

@@ -13,8 +13,8 @@ from sitemaplint.model import limits
 from sitemaplint.model.visit import Header, Unchecked, Why
 from sitemaplint.read.faults import Refused
 from sitemaplint.read.load import GZIP_MAGIC, gunzip
-from sitemaplint.site.bases import resolved
 from sitemaplint.site.servers.server import BOT_WALL, Answer, Request, Want
+from sitemaplint.urls.identity import resolved
 
 SNIFFED_BYTES = 1024  # of an image or a video, to see that it is no page
 _ERROR_PAGE_BYTES = 2**18  # read only to recognise a bot wall, and to keep the connection

@@ -29,7 +29,7 @@ def test_the_manual_is_true():
 
 @pytest.mark.parametrize(
     "target",
-    ["a.xml", Path("a.xml"), TEXT.encode(), gzip.compress(TEXT.encode())],
+    ["a.xml", Path("a.xml"), TEXT.encode(), gzip.compress(TEXT.encode(), mtime=0)],
     ids=["str", "path", "bytes", "gzip"],
 )
 def test_the_findings_are_the_commands(target):

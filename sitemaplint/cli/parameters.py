@@ -8,7 +8,13 @@ from typing import Annotated, Any
 import click
 
 from sitemaplint.formats import FORMATS
-from sitemaplint.settings.declare import (
+from sitemaplint.settings.options import (
+    CHOOSE,
+    LEARN,
+    LIVE,
+    OPTIONS,
+    REPAIR,
+    REPORT,
     File,
     Files,
     Option,
@@ -18,7 +24,6 @@ from sitemaplint.settings.declare import (
     checked,
     declared_in,
 )
-from sitemaplint.settings.options import CHOOSE, LEARN, LIVE, OPTIONS, REPAIR, REPORT
 from sitemaplint.settings.registry import all_rules
 
 _Flag = partial(Option, in_config=False)

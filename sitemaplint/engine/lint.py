@@ -1,30 +1,36 @@
-"""What is done to each file: read it, run the file rules, repair it, place site rules' hits."""
+"""Lints each file: reads it, runs the file rules, and repairs it."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import compress
 from operator import itemgetter, not_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sitemaplint.engine.judge import file_hits
 from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.model.findings import Edit, Finding, Fix, Hit
+from sitemaplint.model.findings import ENTRY, FILE, ROOT, Edit, Finding, Fix, Hit, Severity, grouped
+from sitemaplint.model.profile import Profile
 from sitemaplint.model.rule import Rule
 from sitemaplint.parallel import in_parallel
 from sitemaplint.read.document import read
+from sitemaplint.read.faults import Fault
 from sitemaplint.read.locate import Locator
+from sitemaplint.read.reading import Reading
 from sitemaplint.read.sitemap import Sitemap
 from sitemaplint.read.source import Source
+from sitemaplint.rules.declare import Review
 from sitemaplint.settings.options import Settings
-from sitemaplint.site.files import Fact, SiteFile
+from sitemaplint.settings.registry import first_rules
+from sitemaplint.site.files import Fact, SiteFile, SiteHit
+from sitemaplint.wording import shortened
 
 WORTH_A_POOL = 6_000_000  # bytes, which take as long to lint as the workers take to start
 _BATCHES_PER_JOB = 32
 _COST_OF_A_FILE = 30_000
 _USUAL_COMPRESSION = 15
 Facts = Sequence[Fact] | None
-_BY_POSITION = itemgetter(0)
+_UNWRITABLE = r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"  # XML forbids them
 
 
 class Result(NamedTuple):
@@ -91,7 +97,7 @@ def _lint(
     locator = Locator(reading)
     found = file_hits(reading, settings, failures)
     placed = [place for rule, hits in found for hit in hits if (place := locator.place(rule, hit))]
-    placed.sort(key=_BY_POSITION)
+    placed.sort(key=itemgetter(0))
     findings = list(locator.findings(placed))
     if settings.ignores:
         is_kept = list(map(not_, map(settings.ignores.test_for(source.name), findings)))
@@ -106,16 +112,75 @@ def _lint(
     return reading.sitemap, findings, list(filter(None, edits))
 
 
-def place_hits(file: SiteFile, hits: Sequence[tuple[Rule, Hit]]) -> list[tuple[int, Finding]]:
-    """The index and the finding of each hit that is no echo of a syntax fault. Nothing is ignored.
+def file_hits(
+    reading: Reading, settings: Settings, failures: list[str]
+) -> list[tuple[Rule, list[Hit] | list[Fault]]]:
+    """What each selected rule finds. One that fails is named in `failures`, and the rest go on."""
+    sitemap, review = reading.sitemap, Review(reading=reading, hits=[])
+    faults = grouped(reading.faults, lambda fault: fault.rule.name)
+    found: list[tuple[Rule, list[Hit] | list[Fault]]] = []
+    for rule in first_rules().values():
+        # Our own run even if they are ignored, or a fallback rule would report their faults.
+        if rule.is_site_rule or (rule.name in settings.skipped and not rule.is_built_in):
+            continue
+        try:
+            hits = run_rule(rule, review if rule.is_fallback else sitemap, sitemap.source.name)
+            if not rule.is_built_in:
+                check_hits(rule, hits, sitemap)
+        except SitemaplintError as error:
+            failures.append(str(error))
+            continue
+        review.hits.append((rule, hits))
+        own = hits or faults.get(rule.name, [])
+        if rule.breaks_file:  # ignoring such a fault does not mend the file
+            sitemap.is_broken |= any(
+                rule.costs_file(severity_of(rule, each, settings.profile), each.fix) for each in own
+            )
+        if rule.name not in settings.skipped:
+            found.append((rule, own))
+    return found
 
-    Positions need the text, which was freed, so the file is read again.
-    """
-    reading = file.read_again()
-    reading.may_be_written = False
-    locator = Locator(reading)
-    places = (locator.place(rule, hit) for rule, hit in hits)
-    kept = [(place, index) for index, place in enumerate(places) if place]
-    kept.sort(key=lambda pair: _BY_POSITION(pair[0]))
-    findings = locator.findings([place for place, _ in kept])
-    return list(zip((index for _, index in kept), findings, strict=True))
+
+def severity_of(rule: Rule, found: Hit | Fault, profile: Profile) -> Severity:
+    return profile.severities.get(rule.name) or found.severity or rule.severity
+
+
+def run_rule(rule: Rule, subject: object, name: str) -> list[Any]:
+    try:
+        return list(rule.check(subject) or ())
+    except MemoryError:
+        raise
+    except (Exception, SystemExit) as error:
+        if rule.is_built_in and isinstance(error, SitemaplintError):
+            raise
+        from traceback import extract_tb
+
+        frame = extract_tb(error.__traceback__)[-1]
+        problem = f"{error!r} in {os.path.basename(frame.filename)}, line {frame.lineno}"
+        raise SitemaplintError(f"{rule.label} failed on {name}: {problem}") from error
+
+
+def check_hits(rule: Rule, hits: list[Any], sitemap: Sitemap) -> None:
+    """Raises `SitemaplintError`, which names the rule, unless each hit fits in the file."""
+    for hit in hits:
+        if not _fits(hit, sitemap):
+            problem = f"gave a bad hit on {sitemap.source.name}: {shortened(repr(hit), 200)}"
+            raise SitemaplintError(f"{rule.label} {problem}")
+
+
+def _fits(hit: Hit, sitemap: Sitemap) -> bool:
+    """Whether it has the declared types and stands in a value. Only our own rules may edit."""
+    if not (has_its_types(hit, Hit) and hit.message):
+        return False
+    if hit.edit or (hit.fix and re.search(_UNWRITABLE, hit.suggest or "")):
+        return False
+    if hit.field in (FILE, ROOT, ENTRY):
+        return hit.field != ENTRY or 0 <= hit.row < sitemap.entry_count
+    if not 0 <= hit.row < len(values := sitemap.column(hit.field)):
+        return False
+    length = len(values[hit.row])
+    return 0 <= hit.start <= (length if hit.end is None else hit.end) <= length
+
+
+def has_its_types(hit: Any, kind: type[Hit | SiteHit]) -> bool:
+    return isinstance(hit, kind) and all(map(isinstance, hit, kind.__annotations__.values()))

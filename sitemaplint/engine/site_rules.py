@@ -1,16 +1,16 @@
 """Chooses the site rules that apply, runs them, and turns their hits into findings."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sitemaplint.engine.judge import check_hits, label_of, run_rule, severity_of
-from sitemaplint.engine.lint import place_hits
+from sitemaplint.engine.lint import check_hits, has_its_types, run_rule, severity_of
 from sitemaplint.engine.targets import Job
 from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.model.findings import Cause, Finding, Place, grouped
+from sitemaplint.model.findings import Finding, Place, grouped
+from sitemaplint.model.profile import Profile
 from sitemaplint.model.rule import Rule
+from sitemaplint.read.locate import Locator
 from sitemaplint.rules.site.declare import Need
-from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import all_rules
 from sitemaplint.site.files import Fact, SiteFile, SiteHit, listed_lastmods, listed_urls, role
 from sitemaplint.site.site import Site
@@ -41,61 +41,45 @@ def file_facts(job: Job, several_files: bool) -> list[Fact]:
     return list(dict.fromkeys(facts))
 
 
-def page_facts(job: Job) -> tuple[Fact, ...]:
-    return tuple(dict.fromkeys(fact for rule in applicable(job, {}) for fact in rule.page_facts))
-
-
 def site_hits(rule: Rule, site: Site) -> list[SiteHit]:
     """Raises `SitemaplintError`, which names the rule, if it fails or gives a bad hit."""
     hits = run_rule(rule, site, site.name)
     if rule.is_built_in:
         return hits
     files = set(site.run_files)
-    if not all(_is_site_hit(hit) and hit.where in files for hit in hits):
+    if not all(has_its_types(hit, SiteHit) and hit.where in files for hit in hits):
         wanted = "what `page.hit()` or `file.hit()` returns"
-        raise SitemaplintError(f"{label_of(rule)} did not give {wanted}")
+        raise SitemaplintError(f"{rule.label} did not give {wanted}")
     for file, own in grouped(hits, lambda hit: hit.where).items():
         check_hits(rule, [hit.hit for hit in own], file.read())
     return hits
 
 
-def _is_site_hit(hit: object) -> bool:
-    return (
-        isinstance(hit, SiteHit)
-        and isinstance(hit.where, SiteFile)
-        and isinstance(hit.cause, Cause | None)
-        and isinstance(hit.url, str | None)
-    )
-
-
 def findings_at(
-    where: SiteFile | Place, hits: list[tuple[Rule, SiteHit]], settings: Settings
-) -> list[Finding]:
-    """The findings of the hits in one file, or at one line of a host's, that are not ignored."""
-    if isinstance(where, SiteFile):
-        placed = place_hits(where, [(rule, site_hit.hit) for rule, site_hit in hits])
-        findings = [_completed(finding, *hits[index]) for index, finding in placed]
-    else:
-        findings = [_at_line(where, rule, hit, settings) for rule, hit in hits]
-    if not settings.ignores:
-        return findings
-    is_ignored = settings.ignores.test_for(where.path)
-    return [finding for finding in findings if not is_ignored(finding)]
-
-
-def _at_line(place: Place, rule: Rule, site_hit: SiteHit, settings: Settings) -> Finding:
-    hit = site_hit.hit
-    severity = severity_of(rule, hit, settings.profile)
-    finding = Finding(rule.name, severity, hit.message, place.path, place.line, help=hit.help)
-    return _completed(finding, rule, site_hit)
+    where: SiteFile | Place, hits: list[tuple[Rule, SiteHit]], profile: Profile
+) -> Iterator[Finding]:
+    """The findings of the hits in one file, or at one line of a host's."""
+    if isinstance(where, Place):
+        for rule, hit in hits:
+            severity, message = severity_of(rule, hit.hit, profile), hit.hit.message
+            yield _completed(Finding(rule.name, severity, message, *where), rule, hit)
+        return
+    locator = Locator(where.read_again())  # positions need the text, which was freed
+    placed = [(place, rule, hit) for rule, hit in hits if (place := locator.place(rule, hit.hit))]
+    placed.sort(key=lambda each: each[0][0])
+    findings = locator.findings([place for place, _, _ in placed])
+    yield from (
+        _completed(it, rule, hit) for it, (_, rule, hit) in zip(findings, placed, strict=True)
+    )
 
 
 def _completed(finding: Finding, rule: Rule, hit: SiteHit) -> Finding:
     remedy = hit.cause.remedy if hit.cause else hit.remedy
     remedy = remedy or (None if finding.suggestion else rule.remedy)
     return finding._replace(
+        fix=None,
         url=hit.url or finding.url,
-        help=finding.help or (None if finding.suggestion else remedy),
+        help=hit.hit.help or (None if finding.suggestion else remedy),
         cause=hit.cause,
         remedy=remedy,
         obstacle=hit.obstacle,

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, filterfalse
 
 from sitemaplint.engine import previous
 from sitemaplint.engine.account import Ledger
 from sitemaplint.engine.collector import Collector
 from sitemaplint.engine.shortfalls import shortfall
-from sitemaplint.engine.site_rules import applicable, findings_at, page_facts, site_hits
+from sitemaplint.engine.site_rules import applicable, findings_at, site_hits
 from sitemaplint.engine.targets import Job, Targets
 from sitemaplint.model.findings import Place, Topic
 from sitemaplint.model.report import Change, SiteSummary, UrlRecord
@@ -82,7 +83,8 @@ class SiteChecks:
         found, settings, last = job.found, job.settings, self._previous
         is_asked_for = bool(settings.check_urls or found.folder)
         folder = None if settings.check_urls else found.folder
-        server, facts = found.preview or folder or self._targets.live, page_facts(job)
+        server = found.preview or folder or self._targets.live
+        facts = tuple(dict.fromkeys(chain(*(rule.page_facts for rule in applicable(job, {})))))
         # Two sitemaps of one site may list the same page, which is still asked for once.
         key = (found.preview.own, found.preview.bases) if found.preview else server, facts
         visitor = Visitor(server, self._targets.progress, self._targets.workers)
@@ -116,7 +118,10 @@ class SiteChecks:
                     self._collector.rules_run.add(rule.name)
         for where, here in hits.items():
             with self._working(job):
-                self._collector.add(job, where, findings_at(where, here, job.settings))
+                findings = findings_at(where, here, job.settings.profile)
+                if ignores := job.settings.ignores:
+                    findings = filterfalse(ignores.test_for(where.path), findings)
+                self._collector.add(job, where, list(findings))
         if site.last_deploy and not self._report.interrupted:
             with self._working(job):
                 self._compared[site] = comparison_of(site)

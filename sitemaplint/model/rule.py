@@ -72,6 +72,10 @@ class Rule(NamedTuple):
         return self.module.startswith("sitemaplint.")
 
     @property
+    def label(self) -> str:
+        return f'rule "{self.name}" ({self.module})'
+
+    @property
     def explanation(self) -> Explanation:
         text = cleandoc(self.doc or self.check.__doc__ or self.name)
         prose, *examples = re.split(r"(?m)^(Bad|Good): +", text)

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.paths import folders_up, is_on_disk, relative_name
-from sitemaplint.settings.declare import Declared, checked
-from sitemaplint.settings.options import OPTIONS, resolve
+from sitemaplint.settings.options import OPTIONS, Declared, checked, resolve
 from sitemaplint.wording import one_of
 
 FORMAT_VERSION = 1

@@ -1,19 +1,17 @@
 """The one place that decides what is wrong with a URL, and whether it can be indexed."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
-from urllib.parse import unquote
 
 from sitemaplint.model.findings import Obstacle
 from sitemaplint.model.visit import Noindex, Page, Unchecked, Visit
 from sitemaplint.site.servers.server import BOT_WALL
 from sitemaplint.site.tour import SHELL, Tour
-from sitemaplint.urls.identity import path_of, request_key, static_page_key
+from sitemaplint.urls.identity import file_path, path_of, request_key, static_page_key
 from sitemaplint.urls.origin import is_public, origin_of, tail_of
 
 _LEAST_FOR_A_CATCH_ALL = 3  # pages that redirect to one
@@ -77,18 +75,9 @@ def is_respelling(one: str, other: str) -> bool:
 
 
 def spelling_key(url: str) -> str:
-    """Escapes come first, since a capital such as `Ü` is not escaped as its small letter is."""
-    url = request_key(url)
-    if "%" in url:  # "ä" may be one character, or "a" and an accent
-        url = request_key(re.sub("[A-Za-z]?(?:%[89A-F].)+", _composed, url))
-    path, mark, query = url.partition("?")
-    return static_page_key(path.lower() + mark + query)
-
-
-def _composed(escapes: re.Match[str]) -> str:
-    """Bytes that are not UTF-8, as on a site in windows-1251, stay as they are."""
-    letters = unquote(escapes[0])
-    return escapes[0] if "\ufffd" in letters else normalize("NFC", letters)
+    path, mark, query = request_key(url).partition("?")
+    # "ä" may be one character, or "a" and an accent.
+    return normalize("NFC", file_path(static_page_key(path.lower() + mark + query)))
 
 
 def is_unreachable(url: str, source: str) -> bool:

@@ -95,19 +95,6 @@ class DeadEnd(NamedTuple):
     """None if it is certainly not there."""
 
 
-class SiteHit(NamedTuple):
-    """What a site rule yields."""
-
-    where: "SiteFile | Place"
-    hit: Hit
-    cause: Cause | None = None
-    url: str | None = None
-    """The page concerned, where that is not the entry's own."""
-    obstacle: Obstacle | None = None
-    """Is set where this hit is the reason why the entry's URL cannot be indexed."""
-    remedy: str | None = None
-
-
 class SiteFile:
     """What is kept of a file once it has been linted. A worker process can send it."""
 
@@ -145,7 +132,7 @@ class SiteFile:
         """Every `<loc>`, by row."""
         return self.fact(listed_urls).values
 
-    def hit(self, hit: Hit, cause: Cause | None = None) -> SiteHit:
+    def hit(self, hit: Hit, cause: Cause | None = None) -> "SiteHit":
         return SiteHit(self, hit, cause)
 
     @property
@@ -160,6 +147,19 @@ class SiteFile:
     def is_partial(self) -> bool:
         """Whether it holds, or leads to, URLs that we have not seen."""
         return not self.complete or bool(self.unchecked_children)
+
+
+class SiteHit(NamedTuple):
+    """What a site rule yields."""
+
+    where: SiteFile | Place
+    hit: Hit
+    cause: Cause | None = None
+    url: str | None = None
+    """The page concerned, where that is not the entry's own."""
+    obstacle: Obstacle | None = None
+    """Is set where this hit is the reason why the entry's URL cannot be indexed."""
+    remedy: str | None = None
 
 
 def without_twins(files: Collection[SiteFile]) -> list[SiteFile]:

@@ -80,7 +80,7 @@ def test_a_slip_is_exit_2_and_changes_nothing(arguments):
     [
         CLEAN,
         CLEAN.encode("utf-16"),
-        compress(CLEAN.encode()),
+        compress(CLEAN.encode(), mtime=0),  # the time would change the test's name
         "https://acme.net/a\n",
         "茶",
         '{"version": 2, "rewrites": []}',

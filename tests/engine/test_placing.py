@@ -1,9 +1,11 @@
 import pytest
 from support import NOW, entry, urlset
 
-from sitemaplint.engine.lint import lint_file, place_hits
+from sitemaplint.engine.lint import lint_file
+from sitemaplint.engine.site_rules import findings_at
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Hit
+from sitemaplint.model.profile import Profile
 from sitemaplint.read.sitemap import STYLESHEET
 from sitemaplint.read.source import Source
 from sitemaplint.settings.options import resolve
@@ -26,13 +28,12 @@ def test_the_stylesheet_is_a_column_that_no_url_rule_reads():
     assert linted.findings == []
 
 
-def test_hits_come_back_in_file_order_with_their_indexes():
-    rule = all_rules()["loc-fragment"]
-    hits = [(rule, Hit("loc", 1, "second")), (rule, Hit(STYLESHEET, 0, "style"))]
-    placed = place_hits(lint_file(SOURCE, resolve({"now": NOW})).file, hits)
-    assert [(index, f.line, f.column, f.url) for index, f in placed] == [
-        (1, 2, 40, None),
-        (0, 5, 11, "https://acme.net/b"),
+def test_hits_come_back_in_file_order():
+    rule, file = all_rules()["loc-fragment"], lint_file(SOURCE, resolve({"now": NOW})).file
+    hits = [(rule, file.hit(Hit("loc", 1, "second"))), (rule, file.hit(Hit(STYLESHEET, 0, "css")))]
+    assert [(f.message, f.line, f.column, f.url) for f in findings_at(file, hits, Profile())] == [
+        ("css", 2, 40, None),
+        ("second", 5, 11, "https://acme.net/b"),
     ]
 
 
@@ -40,4 +41,4 @@ def test_hits_are_not_placed_in_a_file_that_has_changed():
     file = lint_file(SOURCE, resolve({"now": NOW})).file
     file.source = SOURCE._replace(data=urlset(entry("/a")).encode())
     with pytest.raises(SitemaplintError, match="changed while it was being checked"):
-        place_hits(file, [])
+        list(findings_at(file, [], Profile()))

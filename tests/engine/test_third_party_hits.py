@@ -6,7 +6,7 @@ import pytest
 from support import NOW, entry, urlset
 
 from sitemaplint import Fix, Hit, Severity, SitemaplintError, file_hit, rule
-from sitemaplint.engine import judge
+from sitemaplint.engine import lint
 from sitemaplint.engine.lint import lint_file
 from sitemaplint.model.findings import Edit
 from sitemaplint.read.source import Source
@@ -34,8 +34,8 @@ BAD_HITS += [None, "odd", tuple(SOUND), SOUND._replace(suggest="\ud800", fix=Fix
 
 def lint_with(check, monkeypatch):
     acme, settings = rule("acme-odd", Severity.WARNING)(check), resolve({"now": NOW})
-    rules = {acme.name: acme, **judge.first_rules()}
-    monkeypatch.setattr(judge, "first_rules", lambda: rules)
+    rules = {acme.name: acme, **lint.first_rules()}
+    monkeypatch.setattr(lint, "first_rules", lambda: rules)
     return lint_file(SOURCE, settings)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sitemaplint.model.findings import Hit, Obstacle, Severity, file_hit
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.site.files import SiteHit, listed_urls
+from sitemaplint.site.files import SiteHit
 from sitemaplint.site.site import Site
 
 
@@ -24,7 +24,7 @@ def host_file_invalid(site: Site) -> Iterator[SiteHit]:
         yield SiteHit(place, file_hit(message))
 
 
-@site_rule("host-underscore-path", Severity.WARNING, Need.SERVER, file_facts=[listed_urls])
+@site_rule("host-underscore-path", Severity.WARNING, Need.SERVER)
 def host_underscore_path(site: Site) -> Iterator[SiteHit]:
     """A listed path has a name that starts with "_", which GitHub Pages does not publish.
 

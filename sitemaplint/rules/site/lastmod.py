@@ -45,9 +45,7 @@ def _dated_pages(site: Site) -> list[DatedPage]:
     return found
 
 
-@site_rule(
-    "lastmod-stale", Severity.WARNING, Need.PAGES, file_facts=[listed_lastmods], topic=Topic.LASTMOD
-)
+@site_rule("lastmod-stale", Severity.WARNING, Need.PAGES, topic=Topic.LASTMOD)
 def lastmod_stale(site: Site) -> Iterator[SiteHit]:
     """A page says that it changed more than two days after its `<lastmod>`.
 

@@ -8,7 +8,7 @@ from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.listed import lastmod_rows
 from sitemaplint.rules.site.phrases import how_kept_out, how_redirected
 from sitemaplint.site.diagnosis import Diagnosis, Redirect
-from sitemaplint.site.files import SiteHit, listed_lastmods, listed_urls, role
+from sitemaplint.site.files import SiteHit
 from sitemaplint.site.history import comparison_of
 from sitemaplint.site.site import Site
 from sitemaplint.site.survey import main_origin
@@ -16,7 +16,6 @@ from sitemaplint.site.unlisted import is_archive
 from sitemaplint.urls.identity import is_same_page, sections, sent_form, shared_folder
 from sitemaplint.urls.origin import origin_of, tail_of
 
-_FACTS = (listed_urls, listed_lastmods, role)
 _MOST_NOTES = 50_000  # a million would take gigabytes
 _TRUE_DATES = "give the date of each page's last real change"
 
@@ -32,7 +31,7 @@ def _hit(
     return site.url_hit(lost.url, file_hit(f"URL of the {whose} {fault}", help, severity))
 
 
-@site_rule("previous-urls-lost", Severity.ERROR, Need.PREVIOUS, file_facts=_FACTS)
+@site_rule("previous-urls-lost", Severity.ERROR, Need.PREVIOUS)
 def previous_urls_lost(site: Site) -> Iterator[SiteHit]:
     """A fifth or more of the last deploy's URLs, and at least three, are gone.
 
@@ -62,7 +61,7 @@ def previous_urls_lost(site: Site) -> Iterator[SiteHit]:
     yield site.anchor.hit(file_hit(message, help, None if is_certain else Severity.WARNING))
 
 
-@site_rule("previous-url-dead", Severity.WARNING, Need.PREVIOUS, Need.PAGES, file_facts=_FACTS)
+@site_rule("previous-url-dead", Severity.WARNING, Need.PREVIOUS, Need.PAGES)
 def previous_url_dead(site: Site) -> Iterator[SiteHit]:
     """A URL of the last deploy is no longer listed, and now leads nowhere.
 
@@ -103,7 +102,7 @@ def _moved(site: Site, lost: LostUrl, new: str) -> SiteHit:
     return site.url_hit(lost.url, hit, cause)
 
 
-@site_rule("previous-redirect-weak", Severity.WARNING, Need.PREVIOUS, Need.PAGES, file_facts=_FACTS)
+@site_rule("previous-redirect-weak", Severity.WARNING, Need.PREVIOUS, Need.PAGES)
 def previous_redirect_weak(site: Site) -> Iterator[SiteHit]:
     """A URL of the last deploy redirects, but will not pass on its ranking.
 
@@ -130,9 +129,7 @@ def previous_redirect_weak(site: Site) -> Iterator[SiteHit]:
             yield _hit(site, lost, f"{start} only temporarily", severity=Severity.NOTE)
 
 
-@site_rule(
-    "previous-url-dropped", Severity.NOTE, Need.PREVIOUS, file_facts=_FACTS, reports_unchecked=True
-)
+@site_rule("previous-url-dropped", Severity.NOTE, Need.PREVIOUS, reports_unchecked=True)
 def previous_url_dropped(site: Site) -> Iterator[SiteHit]:
     """A URL of the last deploy is no longer listed.
 
@@ -159,13 +156,7 @@ def _needs_an_entry(found: Diagnosis) -> bool:
     return found.is_indexable and found.visit.page.is_document and not is_archive(found.url)
 
 
-@site_rule(
-    "previous-host-changed",
-    Severity.WARNING,
-    Need.PREVIOUS,
-    file_facts=_FACTS,
-    topic=Topic.SITE_URL,
-)
+@site_rule("previous-host-changed", Severity.WARNING, Need.PREVIOUS, topic=Topic.SITE_URL)
 def previous_host_changed(site: Site) -> Iterator[SiteHit]:
     """The URLs are on another host or scheme than in the last deploy.
 
@@ -194,12 +185,7 @@ def _date_hits(site: Site, urls: list[str], message: str) -> Iterator[SiteHit]:
 
 
 @site_rule(
-    "previous-lastmod-unchanged",
-    Severity.WARNING,
-    Need.PREVIOUS,
-    Need.PAGES,
-    file_facts=_FACTS,
-    topic=Topic.LASTMOD,
+    "previous-lastmod-unchanged", Severity.WARNING, Need.PREVIOUS, Need.PAGES, topic=Topic.LASTMOD
 )
 def previous_lastmod_unchanged(site: Site) -> Iterator[SiteHit]:
     """A page's text has changed since the last deploy, but its `<lastmod>` has not.
@@ -221,13 +207,7 @@ def previous_lastmod_unchanged(site: Site) -> Iterator[SiteHit]:
         yield site.anchor.hit(file_hit(message, severity=Severity.NOTE), Cause(message))
 
 
-@site_rule(
-    "previous-lastmod-bumped",
-    Severity.WARNING,
-    Need.PREVIOUS,
-    file_facts=_FACTS,
-    topic=Topic.LASTMOD,
-)
+@site_rule("previous-lastmod-bumped", Severity.WARNING, Need.PREVIOUS, topic=Topic.LASTMOD)
 def previous_lastmod_bumped(site: Site) -> Iterator[SiteHit]:
     """A `<lastmod>` has moved on since the last deploy, but its page has not changed.
 

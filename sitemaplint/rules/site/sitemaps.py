@@ -16,7 +16,6 @@ from sitemaplint.site.files import (
     SiteFile,
     SiteHit,
     listed_lastmods,
-    listed_urls,
     page_lists,
     without_twins,
 )
@@ -160,7 +159,7 @@ def index_lastmod_stale(site: Site) -> Iterator[SiteHit]:
             yield index.hit(Hit("lastmod", index.fact(lastmod_rows)[row], message, suggest=newest))
 
 
-@site_rule("sitemap-orphan", Severity.WARNING, Need.SERVER, file_facts=[listed_urls])
+@site_rule("sitemap-orphan", Severity.WARNING, Need.SERVER)
 def sitemap_orphan(site: Site) -> Iterator[SiteHit]:
     """A sitemap is in the build, but nothing leads a crawler to it.
 

@@ -25,7 +25,7 @@ class Deployed:
         if route.location:
             return f"{route.status} {route.location}"
         if route.status != 200:
-            return f"{route.status} near {route.file}" if route.is_doubtful else str(route.status)
+            return f"{route.status} doubtful" if route.is_doubtful else str(route.status)
         return f"fallback {route.file}" if route.is_fallback else route.file
 
     def place(self, tail):

@@ -136,7 +136,7 @@ def test_a_place_is_spelt_from_where_the_user_stands(tmp_path, monkeypatch):
 
 def test_a_spelling_that_only_an_inferred_host_kills_is_doubtful(deploy):
     site = deploy({"vercel.json": {}})
-    assert [site("/file"), site("/file/"), site("/none")] == [*["404 near file.html"] * 2, "404"]
+    assert [site("/file"), site("/file/"), site("/none")] == ["404 doubtful", "404 doubtful", "404"]
     assert deploy(host="vercel")("/file") == "404"
 
 

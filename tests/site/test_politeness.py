@@ -1,6 +1,7 @@
 """A strained server is asked more gently, and no page is blamed for our load."""
 
 import asyncio
+import random
 import selectors
 import socket
 import threading
@@ -234,6 +235,16 @@ def test_the_pace_of_a_rate_limit_is_found(sim, status, limits_made_up):
     assert sim.run(section("good", 500), five_a_second) == {200: 500}
     assert sim.count(status) < 35
     assert sim.seconds < 1.4 * 500 / 5
+
+
+@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize("share", [0.01, 0.03])
+@pytest.mark.parametrize("seed", range(3))
+def test_stray_refusals_do_not_slow_the_run_more_and_more(sim, status, share, seed):
+    chance = random.Random(seed).random
+    found = sim.run(section("good", 3000), lambda path: status if chance() < share else usual(path))
+    assert found == {200: 3000}
+    assert sim.seconds < 3000 / 4
 
 
 @pytest.mark.parametrize("status", [429, 503])

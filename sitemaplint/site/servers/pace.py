@@ -5,6 +5,7 @@ import time
 from collections import deque
 
 _FIRST_CALM, _LONGEST_CALM = 10, 320
+_CLOSE_TOGETHER = 5  # good answers between two failures, at most
 _WIDEST_FIRST_GAP = 0.25
 _WIDEST_GAP = 5.0
 _MARGIN = 1.03  # requests do not arrive as evenly as they leave
@@ -18,7 +19,7 @@ class Pace:
         """Seconds between the starts of two requests."""
         self._next_start = 0.0
         self._good_times: deque[float] = deque(maxlen=1000)
-        self._good_since_change = 0
+        self._good_since_change = self._good_since_failure = 0
         self._calm = 0
         """How many good answers it takes before we speed up. Each slowing doubles it."""
 
@@ -38,6 +39,7 @@ class Pace:
     def went_well(self) -> None:
         self._good_times.append(time.monotonic())
         self._good_since_change += 1
+        self._good_since_failure += 1
         if self._good_since_change < self._calm:
             return
         if self._gap > self._least_gap:
@@ -46,8 +48,12 @@ class Pace:
             self.window += 1
             self._good_since_change = 0
 
-    def slow_down(self, started: float, *, is_rate: bool) -> None:
+    def slow_down(self, started: float, *, is_rate: bool, are_few: bool = False) -> None:
         """Sends fewer requests a second, or fewer at once, after one that began at `started`."""
+        is_stray = are_few and self._good_since_failure > _CLOSE_TOGETHER
+        self._good_since_failure = 0
+        if is_rate and is_stray and self._calm:
+            return  # a rate limit soon refuses again, and slowing for each stray failure has no end
         if is_rate:
             served_per_second = sum(at > started - 1 for at in self._good_times)
             measured = min(1.15 / max(served_per_second, 1), _WIDEST_FIRST_GAP)

@@ -192,7 +192,8 @@ class RequestQueue:
     async def _look_into(self, request: Request, answer: Answer, started: float) -> None:
         """Slows down, unless the failure is the page's own."""
         if await self._works_alone(request, answer) or await self._was_down(request, answer):
-            self._pace.slow_down(started, is_rate=answer.status in _RATE_LIMITS)
+            are_few = len(self._recent) in (1, 2)
+            self._pace.slow_down(started, is_rate=answer.status in _RATE_LIMITS, are_few=are_few)
             self._counts[answer.status], self._recent = 0, []
 
     async def _works_alone(self, request: Request, answer: Answer) -> bool:

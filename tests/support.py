@@ -81,6 +81,10 @@ def faults(content, **options):
     return [(f.rule, f.line) for f in findings(content, **options) if f.severity != "note"]
 
 
+def pages_not_checked(report):
+    return sum(site.account.listed for site in report.sites) - report.pages_checked
+
+
 def invoke(*arguments, **keywords):
     """The command, in this process."""
     return CliRunner().invoke(command, list(map(str, arguments)), **keywords)

@@ -67,10 +67,10 @@ def test_every_listed_url_is_accounted_for(seed, target, site):
         assert account.listed == len(generated.urls) == states.total()
         assert (states[True], states[False], states[None]) == (
             account.indexable,
-            sum(account.not_indexable.values()),
-            sum(account.not_checked.values()),
+            account.not_indexable,
+            account.listed - account.checked,
         )
-        assert report.pages_checked + report.pages_not_checked == account.listed
+        assert report.pages_checked == states[True] + states[False]
         assert all(
             record.obstacle or record.unchecked or record.indexable for record in report.records
         )

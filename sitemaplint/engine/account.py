@@ -84,20 +84,15 @@ class Ledger:
 
     def account(self) -> Account:
         listed, diagnoses = self.listed, self._diagnoses
-        obstacles = {url: it for url, it in self._obstacles.items() if url in listed}
+        obstacles = self._obstacles.keys() & listed
         others = [each for url, each in diagnoses.items() if url not in obstacles]
-        reasons = Counter(each.unchecked.reason for each in others if each.unchecked)
-        indexable = len(others) - reasons.total()
         orphaned = _only_in(page_lists(self._found.orphans), page_lists(self._found.files))
-        reasons[_ORPHANED] = len(orphaned - obstacles.keys())
-        rest = len(listed) - len(obstacles) - len(others) - reasons[_ORPHANED]
-        reasons[self._why_not_looked_up] += rest
+        rest = len(listed) - len(obstacles) - len(others) - len(orphaned - obstacles)
         resumed = [row.checked for url, row in self._resumed.items() if self.is_indexable(url)]
         return Account(
             listed=len(listed),
-            indexable=indexable,
-            not_indexable=dict(Counter(obstacles.values()).most_common()),
-            not_checked=dict((+reasons).most_common()),
+            indexable=sum(not each.unchecked for each in others),
+            not_indexable=len(obstacles),
             indexed_elsewhere=sum(bool(self._indexed_as(url)) for url in obstacles),
             sample=len(diagnoses) - len(resumed) if self._is_sample else None,
             not_requested=rest if self._why_not_looked_up == _NOT_REQUESTED else 0,

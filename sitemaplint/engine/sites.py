@@ -143,7 +143,6 @@ class SiteChecks:
             report.other_records += previous.unlisted_records(site, compared, ledger)
         summary = summary._replace(
             folder=folder.tree.root if folder else None,
-            host=folder.hosting.label if folder else None,
             preview=site.preview.own if site.preview else None,
             sitemaps_not_checked=sum(len(file.unchecked_children) for file in site.files),
             skipped=tuple(skipped),

@@ -179,8 +179,8 @@ def _state(record: UrlRecord) -> State:
 
 def _account_of_files(records: list[UrlRecord]) -> Account:
     """No page was requested, but a fault in a file can still rule a URL out."""
-    lost = Counter(record.obstacle for record in records if record.obstacle)
-    return Account(len(records), 0, lost, {}, not_requested=len(records) - lost.total())
+    lost = sum(bool(record.obstacle) for record in records)
+    return Account(len(records), indexable=0, not_indexable=lost, not_requested=len(records) - lost)
 
 
 def _url_row(record: UrlRecord) -> Row:

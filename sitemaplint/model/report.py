@@ -24,31 +24,29 @@ class FileSummary(NamedTuple):
 
 
 class Account(NamedTuple):
-    """What became of each distinct listed URL of a site. The three states add up to `listed`."""
+    """What became of each distinct listed URL of a site. The rest were not checked."""
 
     listed: int
     indexable: int
-    not_indexable: Mapping[Obstacle, int]
-    not_checked: Mapping[str, int]
-    """By reason, each a clause such as "it was not requested"."""
+    not_indexable: int
     indexed_elsewhere: int = 0
     """Those of `not_indexable` that are not lost: their page is indexed under another spelling."""
     sample: int | None = None
     """How many were drawn, if only a sample was requested."""
     not_requested: int = 0
-    """Those of `not_checked` that `--check-urls` would request."""
+    """Those that were not checked, and that `--check-urls` would request."""
     resumed: int = 0
     """Those of `indexable` that `--resume` took over."""
     oldest_resumed: datetime | None = None
 
     @property
     def checked(self) -> int:
-        return self.indexable + sum(self.not_indexable.values())
+        return self.indexable + self.not_indexable
 
     def __str__(self) -> str:
         """The clause that a verdict leads with."""
         urls = f"{self.listed:,} listed URL{'s' * (self.listed != 1)}"
-        lost, unchecked = self.checked - self.indexable, self.listed - self.checked
+        unchecked = self.listed - self.checked
         beyond_sample = 0
         if not self.checked:
             return f"{urls}, and no page was checked" if self.listed else "no URL is listed"
@@ -61,7 +59,7 @@ class Account(NamedTuple):
         elif self.indexable == self.listed:
             text = f"{'all' if self.listed > 1 else 'the'} {urls} can be indexed"
         elif unchecked and not (self.indexable or self.indexed_elsewhere):
-            text = f"{lost:,} of {urls} cannot be indexed"
+            text = f"{self.not_indexable:,} of {urls} cannot be indexed"
         else:
             text = f"{self.indexable:,} of {urls} can be indexed"
         others = [
@@ -80,7 +78,6 @@ class SiteSummary(NamedTuple):
     """Where it is served, if we know."""
     folder: str | None = None
     """The build folder, if it is one."""
-    host: str | None = None
     preview: str | None = None
     """The address that answered for it."""
     markup: str | None = None
@@ -267,10 +264,6 @@ class Report:
     @property
     def pages_checked(self) -> int:
         return sum(site.account.checked for site in self.sites if site.account)
-
-    @property
-    def pages_not_checked(self) -> int:
-        return sum(site.account.listed for site in self.sites if site.account) - self.pages_checked
 
     @property
     def sitemaps_not_checked(self) -> int:

@@ -81,12 +81,11 @@ def test_ctrl_c_in_one_site_stops_short_of_the_next(tmp_path, monkeypatch):
     for name in "ab":
         write(tmp_path / name, {"sitemap.xml": urlset(entry("/")), "index.html": "<title>Tea"})
     monkeypatch.setattr(Visitor, "_keep", interrupt)
-    report = run(["a", "b"], resolve({}))
+    report = run(["a", "b"], resolve({})._replace(keeps_records=True))
     assert report.exit_code == 130
-    assert [site.account.not_checked for site in report.sites] == [
-        {"it was not requested": 1},
-        {"the run stopped short of it": 1},
-    ]
+    assert [(site.account.listed, site.account.checked) for site in report.sites] == [(1, 0)] * 2
+    reasons = [record.unchecked for record in report.records]
+    assert reasons == ["it was not requested", "the run stopped short of it"]
 
 
 def test_files_past_the_limit_are_reported_as_not_checked(site, monkeypatch):

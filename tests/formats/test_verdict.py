@@ -8,15 +8,13 @@ from reports import CLEAN, put
 from support import NOW, SITE, invoke
 
 from sitemaplint import Severity
-from sitemaplint.model.findings import Obstacle
 from sitemaplint.model.report import Account, Change, SiteSummary
 
 ALL = " --check-urls checks them all."
 
 
 def account(listed, indexable, lost=0, **more):
-    rest = listed - indexable - lost
-    return Account(listed, indexable, {Obstacle.REDIRECT: lost}, {"it was refused": rest}, **more)
+    return Account(listed, indexable, lost, **more)
 
 
 @pytest.mark.parametrize(

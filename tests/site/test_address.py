@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from server import PAGE, page
 from sites import NOINDEX, SHELL, brief, build, lint, listing
-from support import SITE, entry, index, invoke, urlset, write
+from support import SITE, entry, index, invoke, pages_not_checked, urlset, write
 
 PATHS = ["/", "/a.html", "/b.html"]
 OLD = "https://old-acme.net"
@@ -234,7 +234,7 @@ def test_nothing_is_missing_from_the_static_files_of_a_rendered_site():
         "public/a.html": PAGE,
     }
     report = lint(write(Path(), files) / "public")
-    assert (brief(report), report.pages_checked, report.pages_not_checked) == ([], 1, 2)
+    assert (brief(report), report.pages_checked, pages_not_checked(report)) == ([], 1, 2)
 
 
 def test_a_project_s_own_host_is_not_overruled_by_robots_alone():

@@ -7,7 +7,19 @@ from pathlib import Path
 import pytest
 from server import PAGE, page
 from sites import build, listing
-from support import NOW, SITE, entry, faults, findings, index, invoke, needs_links, urlset, write
+from support import (
+    NOW,
+    SITE,
+    entry,
+    faults,
+    findings,
+    index,
+    invoke,
+    needs_links,
+    pages_not_checked,
+    urlset,
+    write,
+)
 
 import sitemaplint
 
@@ -176,7 +188,7 @@ def test_a_folder_without_pages_gets_one_note():
     folder = write(Path("public"), {"sitemap.xml": listing("/", "/a", "/a.pdf"), "a.pdf": "%PDF"})
     report = sitemaplint.lint(folder)
     assert [(f.rule, f.severity) for f in report.findings] == [("page-unchecked", "note")]
-    assert (report.pages_checked, report.pages_not_checked) == (0, 3)
+    assert (report.pages_checked, pages_not_checked(report)) == (0, 3)
 
 
 def test_a_broken_build_is_one_folded_error_whose_advice_works():

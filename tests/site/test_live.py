@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from server import PAGE, answer, page, redirect
-from support import entry, index, invoke, urlset, write
+from support import entry, index, invoke, pages_not_checked, urlset, write
 
 import sitemaplint
 from sitemaplint.formats import FORMATS
@@ -222,7 +222,7 @@ def test_no_answer_is_a_warning_and_not_a_broken_page(site, reply):
     [finding] = report.findings
     assert (finding.rule, finding.severity) == ("page-unchecked", "warning")
     assert finding.url == f"{site.url}/a"
-    assert (report.pages_checked, report.pages_not_checked) == (2, 1)
+    assert (report.pages_checked, pages_not_checked(report)) == (2, 1)
 
 
 def test_a_dripping_sitemap_times_out(site):
@@ -272,7 +272,7 @@ def test_a_sample_is_the_same_each_time_and_the_rest_are_counted(site):
     sitemap = site.publish({f"/{number}": PAGE for number in range(30)})
     for _ in range(2):
         report = sitemaplint.lint(sitemap, sample=5)
-        assert (report.pages_checked, report.pages_not_checked) == (5, 25)
+        assert (report.pages_checked, pages_not_checked(report)) == (5, 25)
     assert len(set(site.pages_asked)) == 5
 
 

@@ -249,7 +249,8 @@ def test_escapes_that_are_not_utf_8_still_tell_pages_apart():
     pages = {"/tea/": canonical(f"{SITE}/tea/?q=%E1")}
     report = lint(build({"sitemap.xml": listing("/", "/tea/?q=%E0")}, pages))
     account = report.sites[0].account
-    assert (account.not_indexable, account.indexed_elsewhere) == ({"canonical": 1}, 0)
+    assert (account.not_indexable, account.indexed_elsewhere) == (1, 0)
+    assert [record.obstacle for record in report.records if record.obstacle] == ["canonical"]
     assert not is_respelling(f"{SITE}/%E0%E1/", f"{SITE}/%E2%E3/")
 
 

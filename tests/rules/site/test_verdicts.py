@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from server import PAGE, answer, page, redirect
 from sites import NOINDEX, SHELL, alternates, brief, build, built, canonical, image, lint, listing
-from support import SITE, entry, index, invoke, urlset, write
+from support import SITE, entry, index, invoke, pages_not_checked, urlset, write
 
 MOVED = {"_redirects": "/old/* /new/:splat 301"}
 SOON = "<!doctype html><html><title>Soon</title><body><h1>We open next week</h1></body></html>"
@@ -64,7 +64,7 @@ def test_a_redirect_to_a_refusal_is_not_checked(site):
     site.routes["/login"] = answer(401)
     report = lint(site.url)
     assert brief(report, site.url) == ["page-unchecked warning /club/"]
-    assert (report.pages_checked, report.pages_not_checked) == (2, 1)
+    assert (report.pages_checked, pages_not_checked(report)) == (2, 1)
 
 
 @pytest.mark.parametrize("count", [4, 150])
@@ -82,7 +82,7 @@ def test_one_title_for_all_pages_costs_only_a_few_more_requests(site):
 
 def test_a_copy_of_an_app_s_shell_for_each_route_is_not_checked():
     report = lint(built(dict.fromkeys(["/", "/a/", "/b/", "/c/"], SHELL)))
-    assert (report.passed, report.pages_not_checked) == (True, 3)
+    assert (report.passed, pages_not_checked(report)) == (True, 3)
 
 
 def test_a_page_that_a_script_fills_by_its_query_is_one_page():

@@ -51,15 +51,10 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work_on(work: Callable[[Item], Outcome], batch: list[Item]) -> list[Outcome]:
-    return list(map(work, batch))
-
-
 def in_parallel(
     work: Callable[[Item], Outcome], items: Iterable[Item], jobs: int, batch_size: int = 1
 ) -> Iterator[Outcome]:
     """The outcomes, in the order of the items, which are drawn only as workers need them."""
-    from concurrent.futures import Future
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import current_process
 
@@ -68,14 +63,14 @@ def in_parallel(
         return
     jobs, items = min(jobs, _MOST_JOBS), iter(items)
     executor = ProcessPoolExecutor(jobs, initializer=_start_worker)
-    running: deque[Future[list[Outcome]]] = deque()
+    running: deque[Iterator[Outcome]] = deque()
     try:
         while batch := list(islice(items, batch_size)):
-            running.append(executor.submit(_work_on, work, batch))
+            running.append(executor.map(work, batch, chunksize=batch_size))
             if len(running) > 3 * jobs:  # or unread outcomes would pile up in memory
-                yield from running.popleft().result()
+                yield from running.popleft()
         while running:
-            yield from running.popleft().result()
+            yield from running.popleft()
     except BrokenProcessPool:
         raise SitemaplintError(
             "a worker process died, perhaps for lack of memory; try --jobs 1"

@@ -23,7 +23,7 @@ from sitemaplint.parallel import usable_cores
 from sitemaplint.paths import forward_slashes, is_on_disk
 from sitemaplint.read.source import Source
 from sitemaplint.settings.config import find_config, nearer_config
-from sitemaplint.settings.options import OPTIONS, Settings, resolve
+from sitemaplint.settings.options import OPTIONS, Settings, TargetOptions, resolve
 
 Values = dict[str, Any]
 
@@ -151,7 +151,7 @@ def _nearer_settings(
     targets: Sequence[Target], values: Values, given: Values
 ) -> dict[str, Settings]:
     """The settings of each target that has a nearer configuration. Equal ones are one object."""
-    local = {name for name, (_, option) in OPTIONS.items() if option.per_target}
+    local = TargetOptions.__annotations__.keys()
     replaced = local - {"fail_on"}  # a run is no laxer for a file that is silent on it
     inherited = {name: values[name] for name in values.keys() - replaced}
     names = filter(is_on_disk, map(name_of, targets))

@@ -52,11 +52,7 @@ class _CommandOptions:
 
 
 DECLARED = declared_in(_CommandOptions) | OPTIONS
-FLAGS = {
-    "--" + name.replace("_", "-"): (form, option)
-    for name, (form, option) in DECLARED.items()
-    if option.group
-}
+FLAGS = {"--" + name.replace("_", "-"): option for name, option in DECLARED.items() if option.group}
 GROUPS = (CHOOSE, REPAIR, REPORT, LIVE, LEARN)
 
 QUOTING = "quote the whole of a value and no more, as in --header 'Name: value'"
@@ -73,17 +69,17 @@ _EXAMPLES = [
 
 def _option(flag: str) -> click.Option:
     """It only collects words, since click's own errors would repeat secrets."""
-    form, option = FLAGS[flag]
-    is_flag = None if option.metavar else True  # False would make the value optional
-    return click.Option([flag], is_flag=is_flag, multiple=form.is_list, shell_complete=_complete)
+    is_list = FLAGS[flag].form.is_list
+    is_flag = None if FLAGS[flag].metavar else True  # False would make the value optional
+    return click.Option([flag], is_flag=is_flag, multiple=is_list, shell_complete=_complete)
 
 
 def _complete(context: click.Context, parameter: click.Parameter, word: str) -> list[Any]:
     """What a shell offers when Tab is pressed."""
     from click.shell_completion import CompletionItem
 
-    form, option = DECLARED[parameter.name or ""]
-    if form.is_path:
+    option = DECLARED[parameter.name or ""]
+    if option.form.is_path:
         return [CompletionItem(word, type="file")]
     choices = option.choices() if option.choices else ()
     if parameter.name in ("explain", "report"):  # they take more than these, so declare none
@@ -95,11 +91,11 @@ def _complete(context: click.Context, parameter: click.Parameter, word: str) -> 
 
 def parsed(name: str, words: Any) -> Any:
     """An option's value, from what click collected."""
-    form, option = DECLARED[name]
+    option = DECLARED[name]
     if isinstance(words, str):
         with suppress(ValueError):  # the check then says what was expected
-            words = form.parse(words)
-    return checked(f"--{name.replace('_', '-')}" if option.group else name, words, (form, option))
+            words = option.form.parse(words)
+    return checked(f"--{name.replace('_', '-')}" if option.group else name, words, option)
 
 
 class Command(click.Command):
@@ -125,13 +121,12 @@ class Command(click.Command):
         with formatter.section("Examples"):
             formatter.write_dl(_EXAMPLES, col_max=44)
         for group in GROUPS:
-            rows = [_help_row(flag) for flag, (_, option) in FLAGS.items() if option.group == group]
+            rows = [_help_row(flag, it) for flag, it in FLAGS.items() if it.group == group]
             with formatter.section(group):
                 formatter.write_dl(rows)
 
 
-def _help_row(flag: str) -> tuple[str, str]:
-    form, option = FLAGS[flag]
+def _help_row(flag: str, option: Option) -> tuple[str, str]:
     text = option.help.format(", ".join(option.choices() if option.choices else ()))
     usage = f"{flag} {option.metavar or ''}"
-    return usage.ljust(_HELP_COLUMN), f"{text} Repeatable." if form.is_list else text
+    return usage.ljust(_HELP_COLUMN), f"{text} Repeatable." if option.form.is_list else text

@@ -1,7 +1,6 @@
 """The limits and severities that a run applies."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import NamedTuple
 
 from sitemaplint.model.findings import Severity
@@ -23,7 +22,7 @@ class Profile(NamedTuple):
     crawlers: tuple[str, ...] = ()
     """The names under which the engines read robots.txt and meta tags; Googlebot if none."""
     child_inherits_scope: bool = True
-    severities: Mapping[str, Severity] = MappingProxyType({})
+    severities: Mapping[str, Severity] = {}
 
 
 LEGACY = Profile(max_bytes=10_485_760, max_sitemaps=1_000)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.paths import folders_up, is_on_disk, relative_name
-from sitemaplint.settings.options import OPTIONS, Declared, checked, resolve
+from sitemaplint.settings.options import OPTIONS, Option, checked, resolve
 from sitemaplint.wording import one_of
 
 FORMAT_VERSION = 1
@@ -22,7 +22,7 @@ class Config(NamedTuple):
     """Each option's value, with paths made relative to the working directory."""
 
 
-def find_config(explicit: str | None, declared: Mapping[str, Declared]) -> Config:
+def find_config(explicit: str | None, declared: Mapping[str, Option]) -> Config:
     """The given file, or the nearest one from the working directory upward."""
     if not explicit:
         return _first(folders_up(os.curdir), declared) or Config(os.curdir, {})
@@ -31,13 +31,13 @@ def find_config(explicit: str | None, declared: Mapping[str, Declared]) -> Confi
     return _config(explicit, table, declared)
 
 
-def nearer_config(start: str, declared: Mapping[str, Declared]) -> Config | None:
+def nearer_config(start: str, declared: Mapping[str, Option]) -> Config | None:
     """The nearest from that folder upward, unless it governs the working directory too."""
     ours = folders_up(os.curdir)
     return _first((folder for folder in folders_up(start) if folder not in ours), declared)
 
 
-def _first(folders: Iterable[str], declared: Mapping[str, Declared]) -> Config | None:
+def _first(folders: Iterable[str], declared: Mapping[str, Option]) -> Config | None:
     for path in (os.path.join(folder, name) for folder in folders for name in NAMES):
         if os.path.isfile(path) and (table := _table(path := relative_name(path, "."))) is not None:
             return _config(path, table, declared)
@@ -65,7 +65,7 @@ def _table(path: str) -> Any:
     return table if is_shared or (table is not None and len(document) == 1) else document
 
 
-def _config(path: str, table: Any, declared: Mapping[str, Declared]) -> Config:
+def _config(path: str, table: Any, declared: Mapping[str, Option]) -> Config:
     """Checked whole, also where the command line overrules it, so that no mistake lies hidden."""
     if not isinstance(table, dict):
         raise SitemaplintError(f"{path}: [tool.sitemaplint] must be a table")
@@ -75,11 +75,8 @@ def _config(path: str, table: Any, declared: Mapping[str, Declared]) -> Config:
     if version > FORMAT_VERSION:
         raise SitemaplintError(f"{path} is for a newer sitemaplint (format {version!r})")
     root = os.path.dirname(path) or os.curdir
-    keys = {
-        name.replace("_", "-"): (form, option)
-        for name, (form, option) in declared.items()
-        if option.in_config or option.group
-    }
+    offered = (name for name, option in declared.items() if option.in_config or option.group)
+    keys = {name.replace("_", "-"): declared[name] for name in offered}
     try:
         values = {key.replace("-", "_"): _value(key, table[key], keys, root) for key in table}
         resolve({name: values[name] for name in values if name in OPTIONS}, root)
@@ -88,14 +85,14 @@ def _config(path: str, table: Any, declared: Mapping[str, Declared]) -> Config:
     return Config(root, values)
 
 
-def _value(key: str, value: Any, keys: Mapping[str, Declared], root: str) -> Any:
-    form, option = keys[one_of("key", key, keys)]
+def _value(key: str, value: Any, keys: Mapping[str, Option], root: str) -> Any:
+    option = keys[one_of("key", key, keys)]
     if not option.in_config:
         raise SitemaplintError(f'"{key}" is for the command line only, as --{key}')
-    value = checked(f'"{key}"', value, keys[key])
-    if not form.is_path:
+    value = checked(f'"{key}"', value, option)
+    if not option.form.is_path:
         return value
-    return [_beside(root, name) for name in value] if form.is_list else _beside(root, value)
+    return [_beside(root, name) for name in value] if option.form.is_list else _beside(root, value)
 
 
 def _beside(root: str, name: str) -> str:

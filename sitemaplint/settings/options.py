@@ -54,20 +54,18 @@ class Option(NamedTuple):
     choices: Callable[[], Iterable[str]] | None = None
     """Completed by the shell, and put for "{}" in `help`. A single value must be one of them."""
     in_config: bool = True
-    per_target: bool = False
-    """A configuration nearer to a target sets it for that target."""
+    form: Form = Form("anything", lambda _: True)
+    """`declared_in` takes it from the option's type."""
 
 
-Declared = tuple[Form, Option]
+def declared_in(options: type) -> dict[str, Option]:
+    hints = {name: hint.__metadata__ for name, hint in options.__annotations__.items()}
+    return {name: option._replace(form=form) for name, (form, option) in hints.items()}
 
 
-def declared_in(options: type) -> dict[str, Declared]:
-    return {name: hint.__metadata__ for name, hint in options.__annotations__.items()}
-
-
-def checked(label: str, value: Any, declared: Declared) -> Any:
+def checked(label: str, value: Any, option: Option) -> Any:
     """The value, with paths as strings and a lone item as a list. `label` names it in an error."""
-    form, option = declared
+    form = option.form
     items = list(value) if form.is_list and _is_list(value) else [value]
     if form.is_path:
         items = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
@@ -139,38 +137,27 @@ def _hosts() -> Iterable[str]:
     return HOSTS
 
 
-class Options(TypedDict, total=False):
-    base_url: Annotated[
-        Text, Option(CHOOSE, "URL", "The target's public address.", per_target=True)
-    ]
-    host: Annotated[
-        Text, Option(CHOOSE, "NAME", "What serves the folder: {}.", _hosts, per_target=True)
-    ]
-    profile: Annotated[
-        Texts, Option(CHOOSE, "NAME", "Whose limits apply: {}.", PROFILES.keys, per_target=True)
-    ]
-    select: Annotated[
-        Texts, Option(CHOOSE, "RULES", "Only these rules or prefixes.", selectors, per_target=True)
-    ]
-    ignore: Annotated[
-        Texts, Option(CHOOSE, "RULES", "Not these rules or prefixes.", selectors, per_target=True)
-    ]
-    severity: Annotated[Levels, Option(per_target=True)]
-    limits: Annotated[Limits, Option(per_target=True)]
-    per_file_ignores: Annotated[Patterns, Option(per_target=True)]
-    per_url_ignores: Annotated[Patterns, Option(per_target=True)]
-    schema: Annotated[Files, Option(CHOOSE, "FILE", "Also apply your own XSD.", per_target=True)]
-    previous: Annotated[File, Option(CHOOSE, "TARGET", "Compare with the last deploy, or a CSV.")]
+class TargetOptions(TypedDict, total=False):
+    """Those that a configuration nearer to a target sets for that target."""
+
+    base_url: Annotated[Text, Option(CHOOSE, "URL", "The target's public address.")]
+    host: Annotated[Text, Option(CHOOSE, "NAME", "What serves the folder: {}.", _hosts)]
+    profile: Annotated[Texts, Option(CHOOSE, "NAME", "Whose limits apply: {}.", PROFILES.keys)]
+    select: Annotated[Texts, Option(CHOOSE, "RULES", "Only these rules or prefixes.", selectors)]
+    ignore: Annotated[Texts, Option(CHOOSE, "RULES", "Not these rules or prefixes.", selectors)]
+    severity: Annotated[Levels, Option()]
+    limits: Annotated[Limits, Option()]
+    per_file_ignores: Annotated[Patterns, Option()]
+    per_url_ignores: Annotated[Patterns, Option()]
+    schema: Annotated[Files, Option(CHOOSE, "FILE", "Also apply your own XSD.")]
     fail_on: Annotated[
         Text,
-        Option(
-            REPORT,
-            "LEVEL",
-            "The mildest that fails: {}. Default: error.",
-            lambda: FAIL_LEVELS,
-            per_target=True,
-        ),
+        Option(REPORT, "LEVEL", "The mildest that fails: {}. Default: error.", lambda: FAIL_LEVELS),
     ]
+
+
+class Options(TargetOptions, total=False):
+    previous: Annotated[File, Option(CHOOSE, "TARGET", "Compare with the last deploy, or a CSV.")]
     baseline: Annotated[File, Option(REPORT, "FILE", "Hide the findings recorded in this file.")]
     check_urls: Annotated[Switch, Option(LIVE, help="Request all the listed pages, not a sample.")]
     crawl: Annotated[Switch, Option(LIVE, help="Also follow their links, to find unlisted pages.")]

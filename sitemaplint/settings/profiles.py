@@ -52,7 +52,7 @@ PROFILES = {
 
 def combined(names: Iterable[str]) -> Profile:
     """The strictest value of each limit among the named profiles, and all their crawlers."""
-    result = PROFILES["default"]._replace(severities={})
+    result = PROFILES["default"]
     for name in names:
         profile = PROFILES[one_of("profile", name, PROFILES)]
         crawlers = tuple(dict.fromkeys(result.crawlers + profile.crawlers))

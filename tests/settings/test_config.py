@@ -12,7 +12,7 @@ from sitemaplint import Report
 from sitemaplint.cli.parameters import DECLARED
 from sitemaplint.settings.options import LIMITS
 
-KEYS = [name.replace("_", "-") for name, (_, option) in DECLARED.items() if option.in_config]
+KEYS = [name.replace("_", "-") for name, option in DECLARED.items() if option.in_config]
 IGNORE = 'ignore = ["changefreq"]\n'
 
 

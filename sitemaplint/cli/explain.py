@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from sitemaplint.formats.manual import as_text
+from sitemaplint.formats.manual import Manual
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import grouped
 from sitemaplint.settings.registry import all_rules, expand, selectors
@@ -23,19 +23,20 @@ def rule_list(names: Iterable[str] = ()) -> str:
     rules = [(name, all_rules()[name]) for name in sorted(names or all_rules())]
     width = max(len(name) for name, _ in rules)
     return "".join(
-        f"{name:<{width}}  {rule.severity:<7}  {rule.explanation.summary}\n" for name, rule in rules
+        f"{name:<{width}}  {rule.severity:<7}  {Manual(rule).summary}\n" for name, rule in rules
     )
 
 
 def explanation(query: str) -> str:
     """Explains a rule, the rules with a prefix, or a Search Console message."""
-    rules, entries = all_rules(), _entries_for(query)
+    entries = _entries_for(query)
     parts = [_advice(entry) for entry in entries if "advice" in entry]
     names = sorted({name for entry in entries for name in entry.get("rules", ())})
     if len(names) > _MOST_IN_FULL:
         parts.append(f'{len(names)} rules match "{query}":\n\n{rule_list(names)}\n{_NEXT_STEP}\n')
     else:
-        parts += (f"{name} ({rules[name].severity})\n\n{as_text(rules[name])}\n" for name in names)
+        rules = (all_rules()[name] for name in names)
+        parts += (f"{rule.name} ({rule.severity})\n\n{Manual(rule).as_text()}\n" for rule in rules)
     return "\n\n".join(parts)
 
 
@@ -60,7 +61,7 @@ def _entries_for(query: str) -> list[Entry]:
 def _entries() -> Iterator[Entry]:
     """One for each Search Console message in a rule's docstring or in the table."""
     for name, rule in all_rules().items():
-        yield from ({"message": it, "rules": [name]} for it in rule.explanation.search_console)
+        yield from ({"message": it, "rules": [name]} for it in Manual(rule).search_console)
     table = Path(__file__).with_name("search_console.toml").read_text("utf-8")
     for entry in tomllib.loads(table)["entry"]:
         yield from ({"message": message, **entry} for message in entry["messages"])

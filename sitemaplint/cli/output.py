@@ -10,13 +10,12 @@ from typing import Any, TextIO
 
 import click
 
-from sitemaplint.formats import Style, render
+from sitemaplint.formats import FOR_A_TERMINAL, Style, render
 from sitemaplint.formats.escape import printable
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Report
 
 _SECONDS_BEFORE_PROGRESS = 0.7
-_FOR_A_TERMINAL = ("text", "concise")
 
 ReportFiles = list[tuple[str, str]]
 """The format and the path of each `--report`."""
@@ -61,7 +60,7 @@ def deliver(report: Report, files: ReportFiles, values: Mapping[str, Any]) -> No
         _write_patch(report.patch)
     for failure in report.failures:
         complain(failure)
-    if format not in _FOR_A_TERMINAL:
+    if format not in FOR_A_TERMINAL:
         write(_encoded(format, report, style), to_stderr=diff)
     elif report.files or not report.failures:
         style = _for_stream(style, sys.stderr if diff else sys.stdout, values.get("color", "auto"))

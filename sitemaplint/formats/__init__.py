@@ -5,20 +5,10 @@ from typing import NamedTuple
 
 from sitemaplint.model.report import Report
 
-# Each format's module and function. A run imports only those that it prints.
-_RENDERERS = {
-    "concise": ("terminal", "render_concise"),
-    "csv": ("csv", "render"),
-    "github": ("github", "render_annotations"),
-    "gitlab": ("gitlab", "render"),
-    "html": ("html", "render"),
-    "json": ("json", "render"),
-    "junit": ("junit", "render"),
-    "markdown": ("github", "render_markdown"),
-    "sarif": ("sarif", "render"),
-    "text": ("terminal", "render_text"),
-}
-FORMATS = list(_RENDERERS)
+FOR_A_TERMINAL = ("concise", "text")
+_WITHOUT_STYLE = ("csv", "github", "gitlab", "html", "json", "junit", "markdown", "sarif")
+FORMATS = sorted(FOR_A_TERMINAL + _WITHOUT_STYLE)
+_SHARED_MODULES = {"concise": "terminal", "markdown": "github", "text": "terminal"}
 
 
 class Style(NamedTuple):
@@ -33,6 +23,7 @@ class Style(NamedTuple):
 
 
 def render(name: str, report: Report, style: Style) -> str:
-    module, function = _RENDERERS[name]
-    text: str = getattr(import_module(f"{__name__}.{module}"), function)(report, style)
-    return text
+    """Calls `render_NAME` in the format's module. A run imports only those that it prints."""
+    module = import_module(f"{__name__}.{_SHARED_MODULES.get(name, name)}")
+    renderer = getattr(module, f"render_{name}")
+    return str(renderer(report, style) if name in FOR_A_TERMINAL else renderer(report))

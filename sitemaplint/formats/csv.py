@@ -6,7 +6,6 @@ import re
 from datetime import UTC
 from itertools import chain
 
-from sitemaplint.formats import Style
 from sitemaplint.formats.escape import printable
 from sitemaplint.model.report import Report, UrlRecord
 
@@ -21,7 +20,7 @@ _FORMULA = re.compile(r'(^|;)(?=[\s"\u200c\u200d]*+[-=+@\uff0d\uff1d\uff0b\uff20
 _BETWEEN_JOINERS = re.compile("[^\u200c\u200d]+")  # Persian and Indic words need those two
 
 
-def render(report: Report, style: Style) -> str:
+def render_csv(report: Report) -> str:
     text = io.StringIO(newline="")
     text.write(f"{_BOM}{_HEADER}\r\n")
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)

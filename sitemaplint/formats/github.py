@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from sitemaplint.formats import Style, phrases
+from sitemaplint.formats import phrases
 from sitemaplint.formats.escape import markdown, printable, repository_path
 from sitemaplint.formats.phrases import NAMED, by_turns, paths_of, place, short_url, some_of
 from sitemaplint.formats.verdict import notices, verdicts
@@ -16,7 +16,7 @@ _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE
 _MAX_ROWS, _LONGEST_TEXT = 100, 600  # a job summary may have 1 MiB
 
 
-def render_annotations(report: Report, style: Style) -> str:
+def render_github(report: Report) -> str:
     lines = [f"::error title=sitemaplint::{_data(text)}" for text in report.failures[:_PER_LEVEL]]
     problems, left_out = _in_order(report.problems), 0
     for severity in Severity:
@@ -35,16 +35,13 @@ def _annotation(problem: Problem, report: Report) -> str:
         files = len(paths_of(problem))
         where = "this file" if files == 1 else counted(files, "file")
         message += f" ({len(problem.findings):,} times in {where})"
-    properties: dict[str, object] = {}
-    if is_on_disk(first.path):
-        properties["file"] = repository_path(first.path)
-    if is_on_disk(first.path) and not first.path.endswith(".gz"):
-        properties |= {"line": first.line, "col": first.column, "endColumn": first.end_column}
+    position = f"file={_property(repository_path(first.path))}," if is_on_disk(first.path) else ""
+    if position and not first.path.endswith(".gz"):
+        position += f"line={first.line},col={first.column},endColumn={first.end_column},"
     else:  # there is no line that GitHub could show
         message = f"{place(first)}: {message}"
-    properties["title"] = first.rule
-    listed = ",".join(f"{key}={_property(str(value))}" for key, value in properties.items())
-    return f"::{_COMMANDS[first.severity]} {listed}::{_data(message)}"
+    properties = f"{position}title={_property(first.rule)}"
+    return f"::{_COMMANDS[first.severity]} {properties}::{_data(message)}"
 
 
 def _data(text: str) -> str:
@@ -55,7 +52,7 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def render_markdown(report: Report, style: Style) -> str:
+def render_markdown(report: Report) -> str:
     *of_sites, verdict = verdicts(report)
     verdict = verdict.partition(": ")[2]
     if report.baseline_written:  # only then does it name a file

@@ -6,7 +6,6 @@ from typing import Any
 
 from xxhash import xxh3_128_hexdigest
 
-from sitemaplint.formats import Style
 from sitemaplint.formats.escape import json_text, printable
 from sitemaplint.formats.phrases import described
 from sitemaplint.formats.sarif import with_fingerprints
@@ -16,7 +15,7 @@ from sitemaplint.model.report import Report
 _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.NOTE: "info"}
 
 
-def render(report: Report, style: Style) -> str:
+def render_gitlab(report: Report) -> str:
     issues = list(map(_failure, report.shortfalls))
     issues += [
         _issue(described(f), f.rule, fingerprint, _SEVERITIES[f.severity], path, f.line)

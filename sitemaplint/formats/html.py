@@ -9,7 +9,6 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from sitemaplint.formats import Style
 from sitemaplint.formats.escape import printable
 from sitemaplint.formats.phrases import CHANGES, decoded, urls_of, without_floods
 from sitemaplint.formats.verdict import resumed, run_remarks, site_remarks
@@ -151,7 +150,7 @@ class SitePart:
         return kind, dict(ranked) if len(ranked) > 1 and self.tally.of("good", "doubt") else {}
 
 
-def render(report: Report, style: Style) -> str:
+def render_html(report: Report) -> str:
     changes = {word: (report.changes or {}).get(change) for change, word in CHANGES.items()}
     fates: dict[State, list[Row]] = {state: [] for state in FATES.values()}
     for url in report.lost or ():

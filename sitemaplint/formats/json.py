@@ -3,7 +3,6 @@
 import json
 from operator import attrgetter, call
 
-from sitemaplint.formats import Style
 from sitemaplint.formats.escape import json_text
 from sitemaplint.model.findings import Finding, Severity
 from sitemaplint.model.report import FileSummary, Report, SiteSummary
@@ -14,7 +13,7 @@ _FIELDS += ["suggestion", "fixable", "fix", "url", "help", "remedy"]
 _values_of = attrgetter(*_FIELDS)
 
 
-def render(report: Report, style: Style) -> str:
+def render_json(report: Report) -> str:
     document = {
         "version": FORMAT_VERSION,
         "files": [file._asdict() for file in report.files],

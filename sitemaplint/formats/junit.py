@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from sitemaplint.formats import Style
 from sitemaplint.formats.escape import printable
 from sitemaplint.formats.phrases import described, label, place
 from sitemaplint.model.findings import grouped
@@ -12,7 +11,7 @@ from sitemaplint.model.report import Problem, Report
 _LINES_PER_CASE = 100  # GitLab refuses a report of 30 MB
 
 
-def render(report: Report, style: Style) -> str:
+def render_junit(report: Report) -> str:
     root = Element("testsuites", name="sitemaplint")
     for name, cases in grouped(_cases(report), lambda case: case.get("classname")).items():
         suite = SubElement(root, "testsuite", name=name, tests=str(len(cases)))

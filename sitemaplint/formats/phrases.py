@@ -14,13 +14,7 @@ from sitemaplint.wording import shortened
 
 T = TypeVar("T")
 NAMED = 3
-CHANGES = {
-    Change.ADDED: "added",
-    Change.REMOVED: "removed",
-    Change.BROKEN: "newly broken",
-    Change.RECOVERED: "recovered",
-    Change.EDITED: "edited",
-}
+CHANGES = {change: change.value for change in Change} | {Change.BROKEN: "newly broken"}
 _PROBLEMS_OF_A_RULE = 20
 
 

@@ -9,9 +9,8 @@ from urllib.parse import quote
 
 from xxhash import xxh3_128_hexdigest
 
-from sitemaplint.formats import Style
 from sitemaplint.formats.escape import json_text, printable, repository_path
-from sitemaplint.formats.manual import as_markdown, as_text
+from sitemaplint.formats.manual import Manual
 from sitemaplint.formats.phrases import by_turns, described
 from sitemaplint.model.findings import Finding
 from sitemaplint.model.report import Report
@@ -31,7 +30,7 @@ def _within_limit(findings: list[Finding]) -> list[Finding]:
     return (in_turns[:kinds] + rest)[:MAX_RESULTS]
 
 
-def render(report: Report, style: Style) -> str:
+def render_sarif(report: Report) -> str:
     findings = report.findings
     if len(findings) > MAX_RESULTS:
         findings = _within_limit(findings)
@@ -84,15 +83,13 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
-    explanation = rule.explanation
+    manual = Manual(rule)
     return {
         "id": rule.name,
         "name": rule.name,
-        "shortDescription": {"text": explanation.summary[:1024]},
-        "fullDescription": {
-            "text": " ".join([explanation.summary, *explanation.paragraphs])[:1024]
-        },
-        "help": {"text": as_text(rule), "markdown": as_markdown(rule)},
+        "shortDescription": {"text": manual.summary[:1024]},
+        "fullDescription": {"text": " ".join(manual.paragraphs)[:1024]},
+        "help": {"text": manual.as_text(), "markdown": manual.as_markdown()},
         "defaultConfiguration": {"level": rule.severity},
     }
 

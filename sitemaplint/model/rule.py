@@ -1,20 +1,9 @@
 """A rule, and its documentation."""
 
-import re
 from collections.abc import Callable, Iterable
-from inspect import cleandoc
 from typing import Any, NamedTuple
 
 from sitemaplint.model.findings import Fix, Severity, Topic
-
-
-class Explanation(NamedTuple):
-    summary: str
-    paragraphs: list[str]
-    search_console: list[str]
-    """The Search Console messages that the rule foresees."""
-    examples: list[tuple[str, str]]
-    """Each is "Bad" or "Good", and its text."""
 
 
 def _no_hits(_: object) -> Iterable[Any]:
@@ -74,18 +63,3 @@ class Rule(NamedTuple):
     @property
     def label(self) -> str:
         return f'rule "{self.name}" ({self.module})'
-
-    @property
-    def explanation(self) -> Explanation:
-        text = cleandoc(self.doc or self.check.__doc__ or self.name)
-        prose, *examples = re.split(r"(?m)^(Bad|Good): +", text)
-        prose, _, messages = prose.partition("\nSearch Console:")
-        summary, *paragraphs = (" ".join(part.split()) for part in prose.strip().split("\n\n"))
-        bodies = [example.rstrip().replace("\n      ", "\n") for example in examples[1::2]]
-        quoted = re.findall(r'"([^"]+)"', " ".join(messages.split()))
-        return Explanation(
-            summary=summary,
-            paragraphs=paragraphs,
-            search_console=quoted,
-            examples=list(zip(examples[::2], bodies, strict=True)),
-        )

@@ -11,6 +11,7 @@ from reports import CLEAN, DOUBTFUL, FAULTY, as_json, put, refusal, rules
 from support import entry, invoke, urlset
 
 from sitemaplint.cli.parameters import FLAGS, GROUPS
+from sitemaplint.formats.manual import Manual
 from sitemaplint.settings.registry import all_rules
 
 
@@ -213,7 +214,7 @@ def test_explain(query, name):
 
 def test_every_search_console_message_leads_to_its_rule():
     for name, rule in all_rules().items():
-        for message in rule.explanation.search_console:
+        for message in Manual(rule).search_console:
             assert f"\n{name} " in "\n" + invoke("--explain", message).stdout
 
 

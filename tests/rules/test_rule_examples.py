@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import CORE, DECLARATION, ROOT, SITE, entry, findings, urlset, write
 
-from sitemaplint.formats.manual import as_markdown
+from sitemaplint.formats.manual import Manual
 from sitemaplint.settings.registry import all_rules
 
 RULES = all_rules()
@@ -14,7 +14,7 @@ EXAMPLES = [
     (name, *example)
     for name, rule in RULES.items()
     if not rule.is_site_rule
-    for example in rule.explanation.examples
+    for example in Manual(rule).examples
 ]
 NEIGHBOURS = {
     "video": "<video:thumbnail_loc>https://acme.net/t.jpg</video:thumbnail_loc>"
@@ -85,6 +85,6 @@ and hreflang addresses.
 
 def test_the_page_is_current(expect_file):
     rules = sorted(RULES.items())
-    rows = [f"| [{n}](#{n}) | {r.severity} | {r.explanation.summary} |\n" for n, r in rules]
-    sections = [f"\n## {name}\n\n{as_markdown(rule)}\n" for name, rule in rules]
+    rows = [f"| [{n}](#{n}) | {r.severity} | {Manual(r).summary} |\n" for n, r in rules]
+    sections = [f"\n## {name}\n\n{Manual(rule).as_markdown()}\n" for name, rule in rules]
     expect_file(ROOT / "docs/rules.md", "".join([PAGE, *rows, *sections]))

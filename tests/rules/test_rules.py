@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, invoke
 
+from sitemaplint.formats.manual import Manual
 from sitemaplint.settings.registry import all_rules
 
 CASES = sorted(
@@ -22,7 +23,7 @@ WITHOUT_EXAMPLE = [
     name
     for name, rule in all_rules().items()
     if not rule.is_site_rule and not rule.module.startswith("sitemaplint.rules.site.")
-    if "Bad" not in dict(rule.explanation.examples)
+    if "Bad" not in dict(Manual(rule).examples)
 ]
 
 

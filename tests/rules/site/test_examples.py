@@ -8,10 +8,11 @@ from server import PAGE, answer, page, redirect
 from sites import SHELL, alternates, build, built, image, lint, listing
 from support import CORE, SITE, entry, index, urlset, write
 
+from sitemaplint.formats.manual import Manual
 from sitemaplint.settings.registry import all_rules
 
 RULES = {name: rule for name, rule in all_rules().items() if rule.is_site_rule}
-EXAMPLES = [(name, *example) for name in RULES for example in RULES[name].explanation.examples]
+EXAMPLES = [(name, *example) for name in RULES for example in Manual(RULES[name]).examples]
 OLD = [f"/{number}/" for number in range(5)]
 STYLED = '?><?xml-stylesheet type="text/xsl" href="/gone.xsl"?>'
 

@@ -227,12 +227,9 @@ def resolve(options: Mapping[str, Any], root: str = ".") -> Settings:
 
         compiled.cache_clear()
         compiled(schemas)
-    ignored, fail_on = values.get("ignore", ()), values.get("fail_on", "error")
-    selected = values.get("select", ())
-    chosen = _chosen_rules(selected, ignored) if selected or ignored else frozenset()
+    fail_on = values.get("fail_on", "error")
     derived = {
-        "skipped": _skipped_rules(chosen, ignored) if chosen else frozenset(),
-        "chosen": chosen,
+        **_selection(values.get("select", ()), values.get("ignore", ())),
         "profile": _profile(values),
         "now": values.get("now", datetime.now(UTC)).astimezone(UTC),
         "fail_on": None if fail_on == "never" else Severity(fail_on),
@@ -251,17 +248,15 @@ def resolve(options: Mapping[str, Any], root: str = ".") -> Settings:
     return Settings(**{name: values[name] for name in values.keys() & Settings._fields} | derived)
 
 
-def _chosen_rules(selected: Sequence[str], ignored: Sequence[str]) -> frozenset[str]:
+def _selection(selected: Sequence[str], ignored: Sequence[str]) -> dict[str, Any]:
+    if not (selected or ignored):
+        return {"chosen": frozenset(), "skipped": frozenset()}
     chosen = (expand(selected) or frozenset(all_rules())) - expand(ignored)
     if not chosen:
         raise SitemaplintError("no rule is left to run: every selected rule is also ignored")
-    return chosen
-
-
-def _skipped_rules(chosen: frozenset[str], ignored: Sequence[str]) -> frozenset[str]:
-    """It takes its full name to silence a rule that says a file was not read."""
+    # It takes its full name to silence a rule that says a file was not read.
     optional = frozenset(name for name, rule in all_rules().items() if not rule.is_fatal)
-    return optional.union(comma_separated(ignored)) - chosen
+    return {"chosen": chosen, "skipped": optional.union(comma_separated(ignored)) - chosen}
 
 
 def _profile(values: Mapping[str, Any]) -> Profile:

@@ -1,7 +1,7 @@
 """Columns of values, and the screens that find suspects without a Python loop over them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -103,8 +103,8 @@ class Column(Strings):
         joined: str | None = None,
         padded: list[str] | None = None,
         raw: list[str] | None = None,
-        starts: Callable[[], Iterator[int]] = lambda: iter(()),
-        entries: Callable[[], Iterator[int]] = lambda: iter(()),
+        starts: Iterable[int] = (),
+        entries: Callable[[], Iterable[int]] | None = None,
         value_type: ValueType | None = None,
         most_in_one_entry: int = 1,
     ) -> None:
@@ -118,10 +118,10 @@ class Column(Strings):
         self.value_type = value_type
         self.most_in_one_entry = most_in_one_entry
         """No entry has more rows than this, which is known without counting them."""
-        # Generators, so that a lone finding near the top of a file costs next to nothing.
-        self.each_start = starts
-        self.each_entry = entries
+        # An iterator, so that a lone finding near the top of a file costs next to nothing.
+        self._later_starts = iter(starts)
         self._starts: list[int] = []
+        self.each_entry = entries or (lambda: range(len(values)))
         self._readings: dict[str, list[tuple[int, Any]]] = {}
 
     def readings(self, usual: str, read: Callable[[str], T]) -> list[tuple[int, T]]:
@@ -149,10 +149,6 @@ class Column(Strings):
         except IndexError:
             self._starts += islice(self._later_starts, row + 1 - len(self._starts) + 1024)
             return self._starts[row]
-
-    @cached_property
-    def _later_starts(self) -> Iterator[int]:
-        return self.each_start()
 
     @cached_property
     def entries(self) -> list[int]:

@@ -1,7 +1,6 @@
 """The two formats that are read line by line: text sitemaps and robots.txt."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from sitemaplint.model.columns import Column
@@ -13,6 +12,8 @@ from sitemaplint.read.sitemap import ROBOTS_SITEMAP
 from sitemaplint.urls import robots
 from sitemaplint.wording import nearest
 
+_LINE = r"[^ \t\r\n](?:[^\r\n]*[^ \t\r\n])?"  # without the blanks around it
+
 
 def read_url_list(reading: Reading) -> None:
     sitemap, text = reading.sitemap, reading.mended
@@ -20,18 +21,12 @@ def read_url_list(reading: Reading) -> None:
         raise LimitExceeded(f"file has more than {MAX_VALUES:,} lines")
     lines = (line.strip(" \t") for line in text.replace("\r", "\n").split("\n"))
     urls = list(filter(None, lines))
-
-    def starts() -> Iterator[int]:
-        return (line.start() for line in re.finditer(r"[^ \t\r\n][^\r\n]*", text))
-
-    def spans() -> list[tuple[int, int]]:
-        return [(start, start + len(url)) for start, url in zip(starts(), urls, strict=True)]
-
-    column = Column("loc", urls, starts=starts, entries=lambda: iter(range(len(urls))))
+    column = Column("loc", urls, starts=(line.start() for line in re.finditer(_LINE, text)))
     if column.has_longer_than(MAX_VALUE_LENGTH):
         raise LimitExceeded(f"a line has more than {MAX_VALUE_LENGTH:,} characters")
     sitemap.columns = {"loc": column} if urls else {}
-    sitemap.entry_count, sitemap.entry_spans, sitemap.complete = len(urls), cache(spans), True
+    sitemap.entry_count, sitemap.complete = len(urls), True
+    sitemap.entry_spans = cache(lambda: [line.span() for line in re.finditer(_LINE, text)])
 
 
 def read_robots(reading: Reading) -> None:
@@ -57,12 +52,8 @@ def read_robots(reading: Reading) -> None:
             value=line.key,
         )
         reading.faults.append(fault)
-    sitemap.columns[ROBOTS_SITEMAP] = Column(
-        ROBOTS_SITEMAP,
-        [line.value for line in found],
-        starts=lambda: (line.value_start for line in found),
-        entries=lambda: iter(range(len(found))),
-    )
+    values, starts = [line.value for line in found], [line.value_start for line in found]
+    sitemap.columns[ROBOTS_SITEMAP] = Column(ROBOTS_SITEMAP, values, starts=starts)
     sitemap.complete = True
 
 

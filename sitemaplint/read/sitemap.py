@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
 
 from sitemaplint.model.columns import Column
 from sitemaplint.model.findings import ENTRY, Edit, Hit, Span
@@ -32,14 +31,6 @@ URL_FIELDS = (
     "video:uploader@info",
     HREFLANG_HREF,
 )
-
-
-class Alternates(NamedTuple):
-    pages: list[str | None]
-    """The URL of the entry that holds each link, as a key (see `Urls.keys`)."""
-    codes: list[str]
-    targets: list[str]
-    """Each link's href, as a key."""
 
 
 class Sitemap:
@@ -76,11 +67,6 @@ class Sitemap:
     def locs(self) -> Column:
         return self.column("loc")
 
-    @property
-    def stylesheet(self) -> Column:
-        """The href of the first `<?xml-stylesheet?>` instruction: one row, or none."""
-        return self.column(STYLESHEET)
-
     def urls_in(self, field: str) -> Urls:
         if field not in self._urls:
             self._urls[field] = Urls(self.column(field))
@@ -99,25 +85,24 @@ class Sitemap:
     def loc_of_entry(self) -> dict[int, str]:
         return dict(zip(self.locs.entries, self.locs, strict=True))
 
+    @property
+    def link_targets(self) -> list[str]:
+        """The href of each hreflang link, as a key (see `Urls.keys`)."""
+        return self.urls_in(HREFLANG_HREF).keys if HREFLANG_HREF in self.columns else []
+
     @cached_property
-    def alternates(self) -> Alternates:
-        """The hreflang links, as three lists that line up with the hreflang columns."""
+    def linking_pages(self) -> list[str | None]:
+        """The URL of the entry that holds each hreflang link, as a key."""
         if HREFLANG_HREF not in self.columns:
-            return Alternates(pages=[], codes=[], targets=[])
-        hrefs = self.urls_in(HREFLANG_HREF)
+            return []
         page_of_entry = dict(zip(self.locs.entries, self.loc_urls.keys, strict=True))
-        pages = list(map(page_of_entry.get, hrefs.column.entries))
-        return Alternates(pages=pages, codes=self.column(HREFLANG).values, targets=hrefs.keys)
+        return list(map(page_of_entry.get, self.columns[HREFLANG_HREF].entries))
 
     @cached_property
     def pages_with_broken_links(self) -> set[str | None]:
         """Pages with an hreflang link that is no URL, and may well be the one that seems absent."""
-        links = self.alternates
-        return {
-            page
-            for page, target in zip(links.pages, links.targets, strict=True)
-            if not target.startswith("http")
-        }
+        links = zip(self.linking_pages, self.link_targets, strict=True)
+        return {page for page, target in links if not target.startswith("http")}
 
     def entry_hit(self, entry: int, message: str, *, help: str | None = None) -> Hit:
         """A hit on the start tag of an entry, for a fault that lies in none of its values."""

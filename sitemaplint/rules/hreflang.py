@@ -119,7 +119,7 @@ def hreflang_no_self(sitemap: Sitemap) -> Iterator[Hit]:
     Good: <xhtml:link rel="alternate" hreflang="de" href="https://acme.net/de/"/>
           <xhtml:link rel="alternate" hreflang="en" href="https://acme.net/"/>
     """
-    pages, targets = sitemap.alternates.pages, sitemap.alternates.targets
+    pages, targets = sitemap.linking_pages, sitemap.link_targets
     lacking = set(pages).difference(compress(pages, map(eq, pages, targets)))
     if not lacking:
         return
@@ -147,13 +147,13 @@ def hreflang_conflict(sitemap: Sitemap) -> Iterator[Hit]:
           <xhtml:link rel="alternate" hreflang="en-GB" href="https://acme.net/en/"/>
     """
     for row in _conflicts(sitemap):
-        is_default = sitemap.alternates.codes[row].lower() == "x-default"
+        is_default = sitemap.column(HREFLANG)[row].lower() == "x-default"
         what = "x-default" if is_default else "this language"
         yield Hit(HREFLANG, row, f"entry already has another URL for {what}")
 
 
 def _conflicts(sitemap: Sitemap) -> Iterator[int]:
-    codes, targets = sitemap.column(HREFLANG), sitemap.alternates.targets
+    codes, targets = sitemap.column(HREFLANG), sitemap.link_targets
     entries = sitemap.column(HREFLANG_HREF).entries
     plain = {code: code.lower().replace("_", "-") for code in codes.distinct}
     first_rows: dict[str, int] = {}
@@ -199,7 +199,7 @@ def hreflang_inconsistent(sitemap: Sitemap) -> Iterator[Hit]:
 
 def _disputed(sitemap: Sitemap) -> dict[str, dict[int, dict[int, str]]]:
     """For each URL that has several languages: by entry, the language of each row that names it."""
-    codes, targets = sitemap.column(HREFLANG), sitemap.alternates.targets
+    codes, targets = sitemap.column(HREFLANG), sitemap.link_targets
     language_of = {code: _language(code) for code in codes.distinct}
     languages = list(map(language_of.__getitem__, codes))
     firsts: dict[str, str] = {}
@@ -246,7 +246,7 @@ def hreflang_locale_doubled(sitemap: Sitemap) -> Iterator[Hit]:
 
 def doubled_locales(sitemap: Sitemap) -> dict[int, str]:
     """Each row of an alternate with a doubled locale, and the listed URL that it should be."""
-    targets = sitemap.alternates.targets
+    targets = sitemap.link_targets
     listed = set(sitemap.loc_urls.keys) if targets else set()
     meant = {}
     for url in set(filterfalse(listed.__contains__, targets)):

@@ -21,7 +21,7 @@ SOURCE = Source("sitemap.xml", data=STYLED.encode())
 
 def test_the_stylesheet_is_a_column_that_no_url_rule_reads():
     def stylesheets(sitemap):
-        return list(sitemap.stylesheet)
+        return list(sitemap.column(STYLESHEET))
 
     linted = lint_file(SOURCE, resolve({"now": NOW}), [stylesheets])
     assert linted.file.fact(stylesheets) == ["/s.xsl?a=1&b=2"]

@@ -2,7 +2,7 @@
 
 A validator stops at the first unexpected child and is quadratic in errors, so the reader walks
 the structure itself, by this grammar. Values go to libxml2 (see `xsd.py`). The bundled XSDs use
-only the constructs that `_element` reads, which a test checks.
+only the constructs that `Element` reads, which a test checks.
 """
 
 import os
@@ -33,15 +33,20 @@ CONVENTIONAL = {
 UNDECLARED = "urn:sitemaplint:undeclared:"
 
 CORE_SCHEMAS = {Kind.URLSET: "sitemap", Kind.INDEX: "siteindex"}
+_Types = dict[str | None, Node]
 
 
 class Element:
-    def __init__(self, field: str, position: int, required: bool, most: float) -> None:
-        self.field = field
+    """What an XSD's `<element>` node declares. `types` has that XSD's definitions by name."""
+
+    def __init__(self, schema: str, node: Node, position: int, types: _Types) -> None:
+        prefix = f"{schema}:" if schema in EXTENSIONS else ""
+        self.field = f"{prefix}{node.get('name')}"
+        self.namespace = EXTENSIONS.get(schema, CORE)
         self.position = position
         """Its place among its siblings."""
-        self.required = required
-        self.most = most
+        self.required = node.get("minOccurs") != "0"
+        self.most = float((node.get("maxOccurs") or "1").replace("unbounded", "inf"))
         self.children: dict[str, Element] = {}
         self.extension_position: int | None = None
         """The place of foreign elements among its children, if it may have any."""
@@ -50,6 +55,24 @@ class Element:
         self.has_value = False
         self.value_type: ValueType | None = None
         """The type of its value. None if it has no value, or if any string will do."""
+        definition = types.get(node.get("type"))
+        if definition is None or definition.name.local == "simpleType":
+            self.has_value, self.value_type = True, _value_type(schema, definition)
+            return
+        for place, part in enumerate(_descendants(definition)):
+            name = part.get("name") or ""
+            match part.name.local:
+                case "element":
+                    self.children[name] = Element(schema, part, place, types)
+                case "any":
+                    self.extension_position = place
+                case "extension":
+                    self.has_value = True
+                    self.value_type = _value_type(schema, types.get(part.get("base")))
+                case "attribute":
+                    self.attributes[name] = _value_type(schema, types.get(part.get("type")))
+                    if part.get("use") == "required":
+                        self.required_attributes.append(name)
 
 
 def schema_path(schema: str) -> str:
@@ -64,33 +87,7 @@ def grammar(schema: str) -> Element:
         builder.feed(file.read(), final=True)
     top, *definitions = builder.root.children
     types = {node.get("name"): node for node in definitions}
-    return _element(schema, top, 0, types)
-
-
-def _element(schema: str, node: Node, position: int, types: dict[str | None, Node]) -> Element:
-    prefix = f"{schema}:" if schema in EXTENSIONS else ""
-    most = float((node.get("maxOccurs") or "1").replace("unbounded", "inf"))
-    is_required = node.get("minOccurs") != "0"
-    element = Element(f"{prefix}{node.get('name')}", position, is_required, most)
-    definition = types.get(node.get("type"))
-    if definition is None or definition.name.local == "simpleType":
-        element.has_value, element.value_type = True, _value_type(schema, definition)
-        return element
-    for place, part in enumerate(_descendants(definition)):
-        name = part.get("name") or ""
-        match part.name.local:
-            case "element":
-                element.children[name] = _element(schema, part, place, types)
-            case "any":
-                element.extension_position = place
-            case "extension":
-                element.has_value = True
-                element.value_type = _value_type(schema, types.get(part.get("base")))
-            case "attribute":
-                element.attributes[name] = _value_type(schema, types.get(part.get("type")))
-                if part.get("use") == "required":
-                    element.required_attributes.append(name)
-    return element
+    return Element(schema, top, 0, types)
 
 
 def _descendants(node: Node) -> list[Node]:

@@ -6,7 +6,7 @@ RSS and Atom have no grammar here: the link of each item is its loc.
 import re
 from functools import cache
 
-from sitemaplint.model.findings import NO_ENTRY, Severity
+from sitemaplint.model.findings import Severity
 from sitemaplint.model.kind import Kind
 from sitemaplint.read.faults import (
     ATTRIBUTE_MISSING,
@@ -39,6 +39,7 @@ from sitemaplint.wording import nearest, shortened
 
 _ENTRY_NAMES = tuple(ENTRY_TAGS.values())
 _VIDEO_SOURCES = ("content_loc", "player_loc")
+_EXTENSION_OF_ELEMENT = {"image": "image", "video": "video", "news": "news", "link": "xhtml"}
 _SCHEMA_HINTS = ("schemaLocation", "noNamespaceSchemaLocation")
 # Wrong names that people use, which are too unlike the right ones to be found by spelling.
 _ALIASES = {
@@ -54,11 +55,12 @@ class Structure:
     def __init__(self, kind: Kind, root: Node, layout: Layout) -> None:
         """Judges the root's own start tag, whose layout is given."""
         self._root, self._layout = root, layout
-        self._bindings = Bindings(root, layout)
+        self._root_layout = layout
+        self._reported_on_root: set[str] = set()
         self._top = grammar(CORE_SCHEMAS[kind])
         (self._entry,) = self._top.children.values()
         self._entry_name = self._entry.field
-        self._bindings.check(self._root, CORE, layout)
+        self._check_binding(self._root, CORE)
         self._attributes(self._root, self._top)
 
     def read(self, layout: Layout, root: Node, *, is_first: bool) -> None:
@@ -68,7 +70,6 @@ class Structure:
         for slot in root.slots:
             layout.assign_text(slot, STRAY_TEXT)
         for node in root.children:
-            layout.entry = NO_ENTRY
             if self._is_core(node, self._root) and node.name.local == self._entry_name:
                 self._read_entry(node)
                 continue
@@ -107,15 +108,15 @@ class Structure:
         outer = self._layout.entry
         self._layout.open_entry(node)
         if node.name.local == self._entry_name:  # or else its name is the fault
-            self._bindings.check(node, CORE, self._layout)
-        self._element(node, self._entry, CORE)
+            self._check_binding(node, CORE)
+        self._element(node, self._entry)
         self._layout.entry = outer
 
-    def _element(self, node: Node, element: Element, namespace: str) -> None:
+    def _element(self, node: Node, element: Element) -> None:
         if node.attributes or element.attributes:
             self._attributes(node, element)
         if element.children:
-            self._container(node, element, namespace)
+            self._container(node, element)
         elif node.children:
             child = node.children[0]
             message = f"<{child.name.written}> is not allowed inside <{element.field}>"
@@ -124,12 +125,12 @@ class Structure:
         elif element.has_value:
             self._layout.assign_value(node, _field(element))
 
-    def _container(self, node: Node, element: Element, namespace: str) -> None:
+    def _container(self, node: Node, element: Element) -> None:
         self._drop_html(node, element)
         seen: dict[str, int] = {}
         latest, latest_position = node, 0
         for child in node.children:
-            position = self._child(child, node, element, namespace, seen)
+            position = self._child(child, node, element, seen)
             if position is None:
                 continue
             if position < latest_position:
@@ -139,20 +140,18 @@ class Structure:
                 latest, latest_position = child, position
         self._absences(node, element, seen)
 
-    def _child(
-        self, child: Node, node: Node, element: Element, namespace: str, seen: dict[str, int]
-    ) -> int | None:
+    def _child(self, child: Node, node: Node, element: Element, seen: dict[str, int]) -> int | None:
         """Reads and counts it. Gives its place among its siblings, or None if it has none."""
         local = child.name.local
-        if namespace == CORE:
-            is_own = self._is_core(child, node) and not self._bindings.extension_of(child)
+        if element.namespace == CORE:
+            is_own = self._is_core(child, node) and not self._extension_of(child)
         else:
             is_own = child.name.uri == node.name.uri
         if is_own and (known := element.children.get(local)):
             seen[local] = seen.get(local, 0) + 1
             if seen[local] <= known.most:
-                self._bindings.check(child, namespace, self._layout)
-                self._element(child, known, namespace)
+                self._check_binding(child, known.namespace)
+                self._element(child, known)
                 return known.position
             # After a second <loc>, the other repeats belong to the same lost entry.
             if local == "loc" or seen.get("loc", 0) < 2:
@@ -161,7 +160,7 @@ class Structure:
             # One that only has the wrong letter case is certain enough to be read as well.
             is_only = meant not in seen and local.lower() == meant
             if is_only and all(other.name.local != meant for other in node.children):
-                self._element(child, element.children[meant], namespace)
+                self._element(child, element.children[meant])
             seen.setdefault(meant, 0)
         elif self._other_child(child, node, element):
             return element.extension_position or 0
@@ -202,7 +201,7 @@ class Structure:
     def _misspelling(self, node: Node, parent: Node, element: Element, is_own: bool) -> str | None:
         """Reports a child that is one of the element's under a wrong name, and says which."""
         local = node.name.local
-        if (local in _ENTRY_NAMES and element is self._entry) or self._bindings.extension_of(node):
+        if (local in _ENTRY_NAMES and element is self._entry) or self._extension_of(node):
             return None
         if is_own:
             meant = _nearest(local, element)
@@ -218,10 +217,10 @@ class Structure:
     def _other_child(self, node: Node, parent: Node, element: Element) -> bool:
         """Reads a child that the grammar does not name. True if it is a foreign element."""
         layout = self._layout
-        extension = self._bindings.extension_of(node)
+        extension = self._extension_of(node)
         if extension and element is self._entry:
-            self._bindings.check(node, EXTENSIONS[extension], layout)
-            self._element(node, grammar(extension), EXTENSIONS[extension])
+            self._check_binding(node, EXTENSIONS[extension])
+            self._element(node, grammar(extension))
             return True
         is_known = extension or self._is_core(node, parent) or node.name.uri in EXTENSIONS.values()
         if not is_known and element.extension_position is not None:
@@ -276,6 +275,45 @@ class Structure:
             spans[found[1]], position = found.span(1), found.end()
         return spans
 
+    def _extension_of(self, node: Node) -> str | None:
+        """The extension whose top element this is, rightly bound or not."""
+        uri, local, prefix = node.name.uri, node.name.local, node.name.prefix
+        extension = _EXTENSION_OF_ELEMENT.get(local)
+        if extension is None or uri == EXTENSIONS[extension]:
+            return extension
+        if prefix == self._root.name.prefix and uri == self._root.name.uri:
+            return None
+        resembles = re.search(rf"(?i)sitemaps?[-_/]{extension}|w3\.org/.*{extension}", uri[:200])
+        is_alternate = local == "link" and node.get("hreflang") is not None
+        return extension if prefix == extension or resembles or is_alternate else None
+
+    def _check_binding(self, node: Node, wanted: str) -> None:
+        """Reports the declaration, once, if it does not bind the element to `wanted`."""
+        uri, prefix = node.name.uri, node.name.prefix
+        if uri == wanted or uri.startswith(UNDECLARED):  # the mender reports the latter
+            return
+        layout, start = self._layout, node.declared.get(prefix)
+        if start is None:
+            if prefix in self._reported_on_root:
+                return
+            self._reported_on_root.add(prefix)
+            layout, start = self._root_layout, 0
+        elif start != node.start:
+            return  # reported with the element that declares it
+        attribute = f"xmlns:{prefix}" if prefix else "xmlns"
+        what = "sitemap" if wanted == CORE else EXTENSION_NAMES[wanted]
+        pattern = rf"""\s{re.escape(attribute)}\s*=\s*(?:"([^"]*)"|'([^']*)')"""
+        if found := re.compile(pattern).search(layout.markup, start):
+            message = f"{what} namespace is {'not the right one' if uri else 'empty'}"
+            fault = Fault(NAMESPACE_WRONG, message, repair=wanted, suggest=wanted, value=uri)
+            layout.report(fault, found.span(found.lastindex or 0))
+        else:
+            root, declaration = self._root.name.written, f'{attribute}="{wanted}"'
+            message = f"<{root}> does not declare the {what} namespace"
+            repair = f"<{root} {declaration}"
+            fault = Fault(NAMESPACE_MISSING, message, repair=repair, suggest=declaration)
+            layout.report(fault, self._root.name_span)
+
 
 def _out_of_order(message: str) -> Fault:
     help = "search engines accept any order; only XSD validators object"
@@ -311,57 +349,6 @@ def _attribute_field(element: Element, name: str, present: set[str]) -> str | No
     if present - {"rel", "href"}:
         return None  # a mobile or feed alternate, or "hreflang" misspelt, which is reported
     return {"href": BARE_HREF, "rel": BARE_REL}.get(name)
-
-
-_EXTENSION_OF_ELEMENT = {"image": "image", "video": "video", "news": "news", "link": "xhtml"}
-
-
-class Bindings:
-    """Checks that each element's prefix is bound to the namespace that it is meant to have."""
-
-    def __init__(self, root: Node, root_layout: Layout) -> None:
-        self._root = root
-        self._root_layout = root_layout
-        self._reported_on_root: set[str] = set()
-
-    def extension_of(self, node: Node) -> str | None:
-        """The extension whose top element this is, rightly bound or not."""
-        uri, local, prefix = node.name.uri, node.name.local, node.name.prefix
-        extension = _EXTENSION_OF_ELEMENT.get(local)
-        if extension is None or uri == EXTENSIONS[extension]:
-            return extension
-        if prefix == self._root.name.prefix and uri == self._root.name.uri:
-            return None
-        resembles = re.search(rf"(?i)sitemaps?[-_/]{extension}|w3\.org/.*{extension}", uri[:200])
-        is_alternate = local == "link" and node.get("hreflang") is not None
-        return extension if prefix == extension or resembles or is_alternate else None
-
-    def check(self, node: Node, wanted: str, layout: Layout) -> None:
-        """Reports the declaration, once, if it does not bind the element to `wanted`."""
-        uri, prefix = node.name.uri, node.name.prefix
-        if uri == wanted or uri.startswith(UNDECLARED):  # the mender reports the latter
-            return
-        start = node.declared.get(prefix)
-        if start is None:
-            if prefix in self._reported_on_root:
-                return
-            self._reported_on_root.add(prefix)
-            layout, start = self._root_layout, 0
-        elif start != node.start:
-            return  # reported with the element that declares it
-        attribute = f"xmlns:{prefix}" if prefix else "xmlns"
-        what = "sitemap" if wanted == CORE else EXTENSION_NAMES[wanted]
-        pattern = rf"""\s{re.escape(attribute)}\s*=\s*(?:"([^"]*)"|'([^']*)')"""
-        if found := re.compile(pattern).search(layout.markup, start):
-            message = f"{what} namespace is {'not the right one' if uri else 'empty'}"
-            fault = Fault(NAMESPACE_WRONG, message, repair=wanted, suggest=wanted, value=uri)
-            layout.report(fault, found.span(found.lastindex or 0))
-        else:
-            root, declaration = self._root.name.written, f'{attribute}="{wanted}"'
-            message = f"<{root}> does not declare the {what} namespace"
-            repair = f"<{root} {declaration}"
-            fault = Fault(NAMESPACE_MISSING, message, repair=repair, suggest=declaration)
-            layout.report(fault, self._root.name_span)
 
 
 _LOC = Field("loc", if_empty=Severity.ERROR)

@@ -7,7 +7,7 @@ from sitemaplint.model.limits import MAX_ATTRIBUTES, LimitExceeded
 from sitemaplint.read.faults import NAMESPACE_MISSING, XML_ATTRIBUTE, XML_QUOTES, XML_TAG, Fault
 from sitemaplint.read.grammar.elements import CONVENTIONAL, CORE, UNDECLARED
 from sitemaplint.read.mend.characters import SUSPECT_AMPERSAND, mend_ampersand, mend_less_than
-from sitemaplint.read.mend.nesting import Nesting, OpenElement
+from sitemaplint.read.mend.nesting import Nesting
 from sitemaplint.read.mend.repairs import Repairs
 from sitemaplint.read.xml.syntax import CURLY_QUOTES, NAME
 from sitemaplint.wording import character_name, shortened
@@ -136,13 +136,10 @@ def _mend_quotes(found: re.Match[str], repairs: Repairs, *, is_certain: bool) ->
 class Prefixes:
     """Reports each undeclared prefix at its first use, and declares it on the root."""
 
-    def __init__(self, repairs: Repairs, nesting: Nesting) -> None:
+    def __init__(self, repairs: Repairs, nesting: Nesting, root_name: str, insert_at: int) -> None:
         self._repairs, self._nesting = repairs, nesting
         self._settled = {"xml", "xmlns"}
-        self._root_name, self._insert_at = "", 0
-
-    def set_root(self, root: OpenElement, insert_at: int) -> None:
-        self._root_name, self._insert_at = root.name, insert_at
+        self._root_name, self._insert_at = root_name, insert_at
 
     def check(self, name: str, start: int) -> None:
         prefix = name.partition(":")[0]

@@ -68,7 +68,7 @@ class _Walk:
         self._text, self._repairs = text, repairs
         self._nesting = Nesting(text, repairs)
         self._asides = Asides(text, repairs)
-        self._prefixes = Prefixes(repairs, self._nesting)
+        self._prefixes: Prefixes  # made at the root's start tag
         self._root_was_closed = False
         self._last_bracket = text.rfind(">") + 1
 
@@ -121,7 +121,7 @@ class _Walk:
         if stack:
             self._nesting.child(name, start)
         else:
-            self._prefixes.set_root(element, tag.last_value_end)
+            self._prefixes = Prefixes(self._repairs, self._nesting, name, tag.last_value_end)
         for written, at in ((name, start + 1), *tag.names.items()):
             if ":" in written and written.partition(":")[0] not in declared:
                 self._prefixes.check(written, at)

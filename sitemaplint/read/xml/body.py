@@ -1,6 +1,5 @@
 """The content of the root, read batch by batch into layouts and the raw values of each field."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, compress, count, repeat
@@ -35,15 +34,14 @@ class Layouts(dict[str, Layout]):
         self.distinct: list[Layout] = []
         self._start_parser()
         self.namespaces = set(self._builder.uris)
-        self.root = self._new_layout(root_tag)
+        self.root = Layout(root_tag, self.catalogue)
         root = self._builder.root
         self._structure = Structure(kind, root, self.root) if kind in ENTRY_TAGS else None
 
     def __missing__(self, piece: str) -> Layout:
         layout = self._layout(piece + self._entry_end)
-        if self.distinct:  # what may stand before the first entry may not stand later
+        if len(self.distinct) > 1:  # what may stand before the first entry may not stand later
             self[piece] = layout
-        self.distinct.append(layout)
         return layout
 
     def last(self, piece: str, attribute_values: list[str]) -> Layout:
@@ -53,53 +51,40 @@ class Layouts(dict[str, Layout]):
             read_rss(self._builder.root, layout)
         elif self._kind is Kind.ATOM and layout.readable:
             read_atom(self._builder.root, layout, attribute_values)
-        self.distinct.append(layout)
         return layout
 
     def _start_parser(self) -> None:
         self._builder = TreeBuilder()
         self._builder.feed(self._root_tag)
 
-    def _new_layout(self, piece: str) -> Layout:
-        return Layout(
-            piece, self.catalogue, self._builder.text_slots, self._builder.attribute_slots
-        )
-
     def _layout(self, piece: str, *, final: bool = False) -> Layout:
         builder, root = self._builder, self._builder.root
         root.children, root.slots = [], []
+        layout = Layout(piece, self.catalogue)
         try:
             builder.feed(piece, final=final)
             if not final and len(builder.open) != 2:
                 raise Malformed("an element is not closed")
-            if builder.attribute_slots != _attribute_slots(piece):
+            if builder.attribute_slots != len(layout.attribute_fields):
                 raise Malformed("an attribute is not written plainly")
         except Malformed as error:
             if not self._skip_broken:
                 raise
-            return self._broken(piece, str(error))
-        layout = self._new_layout(piece)
-        if self._structure:
+            self._skip(layout, str(error))
+        if self._structure and layout.readable:
             self._structure.read(layout, root, is_first=not self.distinct)
+        self.distinct.append(layout)
         return layout
 
-    def _broken(self, piece: str, reason: str) -> Layout:
+    def _skip(self, layout: Layout, reason: str) -> None:
         self._unreadable += 1
         if self._unreadable > MAX_UNREADABLE_ENTRIES:
             raise LimitExceeded(f"more than {MAX_UNREADABLE_ENTRIES:,} entries are not well-formed")
         self._start_parser()
-        text_slots = f">{piece}".count(f">{SLOT}")
-        layout = Layout(piece, self.catalogue, text_slots, _attribute_slots(piece))
         layout.readable = False
-        start = max(piece.find("<"), 0)
+        start = max(layout.markup.find("<"), 0)
         message = f"entry is not well-formed XML ({reason}), so it was not checked"
-        layout.report(Fault(XML_SYNTAX, message), (start, piece.find(">", start) + 1))
-        return layout
-
-
-def _attribute_slots(piece: str) -> int:
-    empty_declarations = re.findall(r'\sxmlns(?::[^\s=<>]+)?=""', piece) if "xmlns" in piece else ()
-    return piece.count('=""') - len(empty_declarations)
+        layout.report(Fault(XML_SYNTAX, message), (start, layout.markup.find(">", start) + 1))
 
 
 class Batch:
@@ -291,29 +276,26 @@ class Body:
 
     def faults(self) -> Iterator[Fault]:
         """The faults of the root's tag, and those of each layout wherever it is used."""
-        for mark in self.layouts.root.marks:
-            [span] = self._in_file(self._root_start + at for at in mark.span)
-            yield mark.fault._replace(span=span, entry=NO_ENTRY)
-        pending = {layout for layout in self.layouts.distinct if layout.marks}
+        for fault in self.layouts.root.faults:
+            [span] = self._in_file(self._root_start + at for at in fault.span or ())
+            yield fault._replace(span=span, entry=NO_ENTRY)
+        faulty = {layout for layout in self.layouts.distinct if layout.faults}
         first_entries = accumulate(self._entry_counts(), initial=0)
         for batch in self._batches:
-            if pending:
-                yield from self._faults_in(batch, pending, first_entries)
+            if any(layout.faults for layout in faulty):
+                yield from self._faults_in(batch, first_entries)
 
-    def _faults_in(
-        self, batch: Batch, pending: set[Layout], first_entries: Iterator[int]
-    ) -> Iterator[Fault]:
-        """Takes a layout out of `pending` once it has nothing more to report."""
+    def _faults_in(self, batch: Batch, first_entries: Iterator[int]) -> Iterator[Fault]:
+        """A fault that is reported once is then taken out of its layout."""
         faults = []
         offsets: list[int] = []
         for (layout, start), first in zip(batch.placed(), first_entries, strict=False):
-            if layout in pending:
-                for fault, span, entry in layout.marks:
-                    faults.append((fault, NO_ENTRY if entry == NO_ENTRY else first + entry))
-                    offsets += (start + at for at in span)
-                layout.marks = [mark for mark in layout.marks if not mark.fault.once]
-                if not layout.marks:
-                    pending.remove(layout)
+            if layout.faults:
+                for fault in layout.faults:
+                    faults.append((fault, first))
+                    offsets += (start + at for at in fault.span or ())
+                layout.faults = [fault for fault in layout.faults if not fault.once]
         spans = self._in_file(batch.in_text(offsets)) if faults else []
-        for (fault, entry), span in zip(faults, spans, strict=True):
+        for (fault, first), span in zip(faults, spans, strict=True):
+            entry = NO_ENTRY if fault.entry is None else first + fault.entry
             yield fault._replace(span=span, entry=entry)

@@ -11,7 +11,7 @@ from sitemaplint.read.faults import XML_STRAY_TEXT, Fault
 from sitemaplint.read.reading import Reading
 from sitemaplint.read.sitemap import ENTRY_TAGS
 from sitemaplint.read.xml.body import Body
-from sitemaplint.read.xml.layout import STRAY_TEXT, UNUSED, Field, empty_fault
+from sitemaplint.read.xml.layout import STRAY_TEXT, UNUSED, empty_fault
 from sitemaplint.read.xml.markup import TooDeep
 from sitemaplint.read.xml.syntax import START_TAG, Malformed, trimmed, unescaped
 from sitemaplint.wording import character_name
@@ -24,8 +24,11 @@ def read_root(reading: Reading) -> None:
     faults: list[Fault] = []
     for code, raw in sorted(body.raw.items()):
         field = body.layouts.catalogue.fields[code]
-        if field is not UNUSED:
-            columns[field.name] = _usable(field, _column(body, code), reading, faults)
+        if field is STRAY_TEXT:
+            stray = _column(body, code)
+            faults += (_stray_text(stray, row, reading) for row, text in enumerate(stray) if text)
+        elif field is not UNUSED:
+            columns[field.name] = _without_empty(body, code, reading, faults)
         elif not reading.unmend:
             unescaped(raw, join(raw))  # nothing reads them, but they must be well-formed
     sitemap = reading.sitemap
@@ -68,44 +71,44 @@ def _column(body: Body, code: int) -> Column:
     padded = unescaped(raw, joined, is_attribute=field.is_attribute)
     values, joined = trimmed(padded, joined if padded is raw else join(padded))
     in_layouts = (layout.entries_by_field.get(field.name, ()) for layout in body.layouts.distinct)
-    return Column(
+    column = Column(
         field.name,
         values,
         joined=joined,
         padded=padded,
         raw=raw,
-        starts=partial(body.starts, code),
+        starts=body.starts(code),
         entries=partial(body.entries, field.name),
         value_type=field.value_type,
         most_in_one_entry=max(map(len, in_layouts)),
     )
-
-
-def _usable(field: Field, column: Column, reading: Reading, faults: list[Fault]) -> Column:
-    """The column less its empty and stray values, which are added to the faults."""
     if column.has_longer_than(MAX_VALUE_LENGTH):
         raise LimitExceeded(f"file has a value of more than {MAX_VALUE_LENGTH:,} characters")
+    return column
+
+
+def _without_empty(body: Body, code: int, reading: Reading, faults: list[Fault]) -> Column:
+    """The field's column less its empty values, which are added to the faults."""
+    field, column = body.layouts.catalogue.fields[code], _column(body, code)
+    values = column.values
     # Attribute columns keep their rows, so that they line up with each other.
     keeps_rows = "@" in field.name
-    can_be_empty = field.is_attribute or column.values is not column.raw  # no blank text is cut
-    if field is not STRAY_TEXT and (keeps_rows or not can_be_empty or all(column.values)):
+    can_be_empty = field.is_attribute or values is not column.raw  # no blank text is cut
+    if keeps_rows or not can_be_empty or all(values):
         return column
-    usable = [bool(value) and field is not STRAY_TEXT for value in column]
-    for row, value in enumerate(column):
-        if value and field is STRAY_TEXT:
-            faults.append(_stray_text(column, row, reading))
-        elif not value and field.if_empty:
+    for row, value in enumerate(values):
+        if not value and field.if_empty:
             start = column.start_of(row)
             tag, end = reading.mended.rfind("<", 0, start), start + len(column.raw[row])
             span = reading.in_file(tag), reading.in_file(end)
             faults.append(empty_fault(field)._replace(span=span, entry=column.entries[row]))
     return Column(
-        column.field,
-        list(compress(column, usable)),
-        padded=list(compress(column.padded, usable)),
-        raw=list(compress(column.raw, usable)),
-        starts=lambda: compress(column.each_start(), usable),
-        entries=lambda: compress(column.each_entry(), usable),
+        field.name,
+        list(filter(None, values)),
+        padded=list(compress(column.padded, values)),
+        raw=list(compress(column.raw, values)),
+        starts=compress(body.starts(code), values),
+        entries=lambda: compress(column.each_entry(), values),
         value_type=column.value_type,
         most_in_one_entry=column.most_in_one_entry,
     )

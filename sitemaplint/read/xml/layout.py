@@ -1,10 +1,11 @@
 """A layout: a piece of skeleton, with the field of each slot and the faults of its structure."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from sitemaplint.model.columns import ValueType
-from sitemaplint.model.findings import NO_ENTRY, Severity, Span
+from sitemaplint.model.findings import Severity, Span
 from sitemaplint.read.faults import ELEMENT_EMPTY, LOC_MISSING, Fault
 from sitemaplint.read.xml.markup import SLOT, Node
 from sitemaplint.wording import field_label
@@ -48,29 +49,19 @@ class Catalogue:
         return self._codes[field.name]
 
 
-class Mark(NamedTuple):
-    """A fault of a layout. It gets a span in the file at each place where the layout is used."""
-
-    fault: Fault
-    span: Span
-    """Where it stands in the layout's markup."""
-    entry: int
-
-
 class Layout:
     """Offsets and entry numbers count from the start of the layout."""
 
-    def __init__(
-        self, markup: str, catalogue: Catalogue, text_slots: int, attribute_slots: int
-    ) -> None:
+    def __init__(self, markup: str, catalogue: Catalogue) -> None:
         self.markup, self._catalogue = markup, catalogue
-        self.text_fields = bytearray(text_slots)
-        self.attribute_fields = bytearray(attribute_slots)
+        self.text_fields = bytearray(f">{markup}".count(f">{SLOT}"))
+        self.attribute_fields = bytearray(_attribute_slots(markup))
         self.entries: list[Span] = []
         self.entries_by_field: dict[str, list[int]] = {}
-        self.marks: list[Mark] = []
+        self.faults: list[Fault] = []
+        """Each is reported at every place where the layout is used."""
         self.readable = True
-        self.entry = NO_ENTRY
+        self.entry: int | None = None
         """The entry being read."""
 
     def open_entry(self, node: Node) -> None:
@@ -92,7 +83,8 @@ class Layout:
             self.report(empty_fault(field), (node.start, node.end))
 
     def _note(self, field: Field) -> int:
-        self.entries_by_field.setdefault(field.name, []).append(self.entry)
+        if self.entry is not None:
+            self.entries_by_field.setdefault(field.name, []).append(self.entry)
         return self._catalogue.code(field)
 
     def report(self, fault: Fault, span: Span) -> None:
@@ -101,4 +93,9 @@ class Layout:
             if (fault.rule, fault.value) in self._catalogue.reported_once:
                 return
             self._catalogue.reported_once.add((fault.rule, fault.value))
-        self.marks.append(Mark(fault=fault, span=span, entry=self.entry))
+        self.faults.append(fault._replace(span=span, entry=self.entry))
+
+
+def _attribute_slots(piece: str) -> int:
+    empty_declarations = re.findall(r'\sxmlns(?::[^\s=<>]+)?=""', piece) if "xmlns" in piece else ()
+    return piece.count('=""') - len(empty_declarations)

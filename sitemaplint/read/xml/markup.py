@@ -1,5 +1,6 @@
 """A small element tree with exact offsets, built by expat. lxml's has no columns."""
 
+from functools import cache
 from pyexpat import ExpatError, ParserCreate
 from typing import NamedTuple
 
@@ -57,7 +58,7 @@ class TreeBuilder:
         self.uris: set[str] = set()
         self.text_slots = self.attribute_slots = 0
         self._stand_ins = StandIns()
-        self._names: dict[str, Name] = {}
+        self._name = cache(self._read_name)
         self._new_prefixes: list[str] = []
         self._piece, self._data = "", b""
         self._bytes_before = self._bytes_passed = self._characters_passed = 0
@@ -83,15 +84,11 @@ class TreeBuilder:
         self._bytes_passed = index
         return self._characters_passed
 
-    def _name(self, expanded: str) -> Name:
-        name = self._names.get(expanded)
-        if name is None:
-            parts = expanded.translate(self._stand_ins.originals).split("\x01")
-            uri, local, prefix, *_ = [*parts, ""] if len(parts) > 1 else ["", *parts, ""]
-            written = f"{prefix}:{local}" if prefix else local
-            name = Name(uri=uri, local=local, prefix=prefix, written=written)
-            self._names[expanded] = name
-        return name
+    def _read_name(self, expanded: str) -> Name:
+        parts = expanded.translate(self._stand_ins.originals).split("\x01")
+        uri, local, prefix, *_ = [*parts, ""] if len(parts) > 1 else ["", *parts, ""]
+        written = f"{prefix}:{local}" if prefix else local
+        return Name(uri=uri, local=local, prefix=prefix, written=written)
 
     def _declare(self, prefix: str | None, uri: str | None) -> None:
         self._new_prefixes.append((prefix or "").translate(self._stand_ins.originals))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from sitemaplint.model.columns import WHITESPACE, Column, join
 from sitemaplint.model.findings import NO_ENTRY, Edit, Span
@@ -65,8 +64,8 @@ def stylesheet_column(prolog: str) -> Column | None:
                 values = unescaped([raw], join([raw]))
             except Malformed:  # an instruction may hold a bare "&"
                 values = [raw]
-            starts, entries = partial(iter, [found.start(2)]), partial(iter, [NO_ENTRY])
-            return Column(STYLESHEET, values, raw=[raw], starts=starts, entries=entries)
+            starts = [found.start(2)]
+            return Column(STYLESHEET, values, raw=[raw], starts=starts, entries=lambda: [NO_ENTRY])
     return None
 
 

@@ -110,8 +110,8 @@ class OneWayLinks(NamedTuple):
 
 
 def one_way_links(sitemap: Sitemap) -> OneWayLinks:
-    alternates = sitemap.alternates
-    pages, codes, targets = alternates.pages, alternates.codes, alternates.targets
+    pages, targets = sitemap.linking_pages, sitemap.link_targets
+    codes = sitemap.column(HREFLANG).values
     # A pair's hash takes a third of the pair's memory, and this is the peak of a run.
     links = set(map(hash, zip(pages, targets, strict=True)))
     is_returned = map(links.__contains__, map(hash, zip(targets, pages, strict=True)))

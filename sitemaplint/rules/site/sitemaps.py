@@ -241,7 +241,7 @@ def sitemap_content_type(site: Site) -> Iterator[SiteHit]:
 
 
 def stylesheet(sitemap: Sitemap) -> str | None:
-    return next(iter(sitemap.stylesheet), None)
+    return next(iter(sitemap.column(STYLESHEET)), None)
 
 
 @site_rule("sitemap-stylesheet", Severity.NOTE, Need.SERVER, file_facts=[stylesheet])

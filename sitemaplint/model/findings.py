@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,13 +14,10 @@ class Severity(StrEnum):
     WARNING = "warning"
     NOTE = "note"
 
-    @property
+    @cached_property
     def rank(self) -> int:
         """0 for an error; larger is milder."""
-        return _RANKS[self]
-
-
-_RANKS = {severity: rank for rank, severity in enumerate(Severity)}
+        return list(Severity).index(self)
 
 
 class Fix(StrEnum):

@@ -179,10 +179,8 @@ def loc_percent_encoding(sitemap: Sitemap) -> Iterator[Hit]:
             better = url[: match.start()] + re.sub(BAD_ESCAPE, "%25", url[match.start() :])
             # An escape that was cut short, or JavaScript's %u00e9, stands for another character.
             is_unclear = re.search(r"%u[0-9A-Fa-f]{4}|%[0-9A-Fa-f]{2}%[0-9A-Fa-f]?/?$", url)
-            if is_unclear or len(better) > sitemap.profile.max_url_length:
-                yield urls.hit(row, message, match.span())
-            else:
-                yield urls.hit(row, message, match.span(), suggest=better, fix=Fix.SAFE)
+            suggest = None if is_unclear or len(better) > sitemap.profile.max_url_length else better
+            yield urls.hit(row, message, match.span(), suggest=suggest, fix=Fix.SAFE)
 
 
 @rule("loc-undecodable", Severity.WARNING)

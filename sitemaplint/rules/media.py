@@ -189,20 +189,19 @@ def video_location(sitemap: Sitemap) -> Iterator[Hit]:
     Bad:  <video:player_loc>https://acme.net/</video:player_loc>
     Good: <video:player_loc>https://acme.net/embed/41</video:player_loc>
     """
-    same: set[tuple[str, int]] = set()
     for field in ("video:content_loc", "video:player_loc"):
         column = sitemap.column(field)
         if column and not sitemap.locs.distinct.keys().isdisjoint(column):
             for row, (url, entry) in enumerate(zip(column, column.entries, strict=True)):
                 if url == sitemap.loc_of_entry.get(entry):
-                    same.add((field, row))
                     yield Hit(field, row, f"<{field}> is the same as the page's <loc>")
     needles = ".htm", ".swf", "youtu", "vimeo.com", "dailymotion.com"
     message = "<video:content_loc> is a page or a player, not a media file"
     help = "use <video:player_loc> for a player"
-    for row, url in sitemap.column("video:content_loc").containing(*needles):
-        if re.search(_PAGE_OR_PLAYER, url) and ("video:content_loc", row) not in same:
-            yield Hit("video:content_loc", row, message, help=help, severity=Severity.WARNING)
+    files = sitemap.column("video:content_loc")
+    for row, url in files.containing(*needles):
+        if re.search(_PAGE_OR_PLAYER, url) and url != sitemap.loc_of_entry.get(files.entries[row]):
+            yield Hit(files.field, row, message, help=help, severity=Severity.WARNING)
 
 
 @rule("video-uploader-domain", Severity.WARNING)

@@ -55,9 +55,8 @@ def _judge_language(value: str) -> Hit | None:
     if _is_news_language(tidy):
         return value_hit(message, tidy, Fix.SAFE)
     language = tidy.partition("-")[0]
-    if language in LANGUAGES and language != "zh":
-        return value_hit(message, language, Fix.UNSAFE)
-    return value_hit(message)
+    better = language if language in LANGUAGES and language != "zh" else None
+    return value_hit(message, better, Fix.UNSAFE)
 
 
 def _is_news_language(code: str) -> bool:

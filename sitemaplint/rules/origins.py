@@ -13,7 +13,7 @@ from sitemaplint.rules.iso_codes import REGIONS
 from sitemaplint.urls.column import Urls, origin_faults
 from sitemaplint.urls.hosts import ip_of, is_local, is_placeholder
 from sitemaplint.urls.identity import unwrapped
-from sitemaplint.urls.origin import Flaw, Origin, origin_of, split_url
+from sitemaplint.urls.origin import Flaw, Origin, is_public, origin_of, split_url
 from sitemaplint.wording import field_label
 
 _COMMON_ENDINGS = frozenset({"com", "org", "net", "edu", "gov", "dev", "app", "info", "uk", "eu"})
@@ -283,9 +283,7 @@ def loc_http(sitemap: Sitemap) -> Iterator[Hit]:
     origins = sitemap.loc_urls.sound_origins
     if origins and all(origin.scheme == "http" for origin, _ in origins):
         origin, rows = origins[0]
-        if not (
-            sitemap.source.trusted_origin or is_local(origin.host) or is_placeholder(origin.host)
-        ):
+        if not sitemap.source.trusted_origin and is_public(origin.text):
             help = "if the site is served over https, list those URLs"
             yield Hit("loc", rows[0], "URLs use plain http", end=4, help=help, once=True)
 

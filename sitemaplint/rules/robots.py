@@ -30,9 +30,7 @@ def robots_sitemap_url(sitemap: Sitemap) -> Iterator[Hit]:
     Bad:  Sitemap: /sitemap.xml
     Good: Sitemap: https://acme.net/sitemap.xml
     """
-    for row, value in enumerate(sitemap.column(ROBOTS_SITEMAP)):
-        if hit := _url_fault(value, sitemap.source):
-            yield hit._replace(field=ROBOTS_SITEMAP, row=row)
+    return sitemap.column(ROBOTS_SITEMAP).judge(lambda value: _url_fault(value, sitemap.source))
 
 
 def _url_fault(value: str, source: Source) -> Hit | None:

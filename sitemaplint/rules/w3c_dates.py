@@ -73,12 +73,11 @@ class ParsedDate(NamedTuple):
     year: int | None = None
     instant: int | None = None
     """Seconds since 1970, taking a missing zone as UTC."""
-    has_zone: bool = False
 
     @property
     def is_epoch(self) -> bool:
         """West of Greenwich, Unix time starts on the last evening of 1969."""
-        return self.year == 1970 or (self.year == 1969 and self.has_zone and self.instant == 0)
+        return self.year == 1970 or (self.year == 1969 and self.instant == 0)
 
 
 def read_date(value: str) -> ParsedDate:
@@ -89,12 +88,12 @@ def read_date(value: str) -> ParsedDate:
     day, joint, time, zone = parts
     reading = read_spelling(f"{day}{joint}{_MIDNIGHT[: len(time)]}{zone}")
     # By position, since `_replace` makes 50,000 misspelt timestamps take 96 ms instead of 68.
-    problem, start, end, better, fix, help, impossible, year, instant, has_zone = reading
+    problem, start, end, better, fix, help, impossible, year, instant = reading
     if instant is None:
         return reading
     instant += _seconds(time[:5]) + int(time[6:8] or 0)
     better = better and f"{better[:11]}{time}{better[11 + len(time) :]}"
-    fields = (problem, start, end, better, fix, help, impossible, year, instant, has_zone)
+    fields = (problem, start, end, better, fix, help, impossible, year, instant)
     return tuple.__new__(ParsedDate, fields)
 
 
@@ -147,11 +146,8 @@ def _read_timestamp(seconds: int, fraction: str | None) -> ParsedDate:
 
 
 def _read(match: re.Match[str], problem: str) -> ParsedDate:
-    year_text, month_text, day_text, hour, zone_text = match.group(
-        "year", "month", "day", "hour", "zone"
-    )
-    year, month, day = int(year_text), _month_number(month_text), int(day_text)
-    if not month and month_text.isalpha():
+    year, month, day = int(match["year"]), _month_number(match["month"]), int(match["day"])
+    if not month and match["month"].isalpha():
         return ParsedDate(problem, help="write YYYY-MM-DD")  # named in another language
     if match.re.pattern == _YEAR_LAST:
         if day != month and max(day, month) <= 12:
@@ -169,13 +165,13 @@ def _read(match: re.Match[str], problem: str) -> ParsedDate:
     if not problem and not match.string.startswith(better):
         hyphens = match.string.count("-", 0, match.end("day")) == 2
         problem = "month or day has one digit" if hyphens else 'date is not joined by "-"'
-    if hour:
+    if match["hour"]:
         return _read_time(match, problem, better, year, instant)
-    if not (problem or zone_text):
+    if not (problem or match["zone"]):
         return ParsedDate(year=year, instant=instant)
     start = 0 if problem else match.start("zone")
     problem = problem or "date has a time zone but no time"
-    fix = Fix.UNSAFE if zone_text else Fix.SAFE  # the zone is lost
+    fix = Fix.UNSAFE if match["zone"] else Fix.SAFE  # the zone is lost
     return ParsedDate(problem, start, better=better, fix=fix, year=year, instant=instant)
 
 
@@ -195,11 +191,9 @@ def _read_time(match: re.Match[str], problem: str, day: str, year: int, instant:
     seconds = f":{second:02}{fraction}" if match["second"] else ""
     better = f"{day}T{hour:02}:{minute:02}{seconds}{zone}"
     if better == match.string:
-        return ParsedDate(year=year, instant=instant, has_zone=True)
+        return ParsedDate(year=year, instant=instant)
     problem, start, end = (problem, 0, None) if problem else _misspelt_time(match, zone)
-    return ParsedDate(
-        problem, start, end, better, Fix.SAFE, year=year, instant=instant, has_zone=True
-    )
+    return ParsedDate(problem, start, end, better, Fix.SAFE, year=year, instant=instant)
 
 
 def _missing_zone(match: re.Match[str]) -> tuple[str, int]:

@@ -126,10 +126,7 @@ def origin_faults(columns: list[Urls], kind: Flaw, help: str | None = None) -> I
 
 
 def _split(column: Column) -> tuple[dict[str, Sequence[int]], Strings]:
-    if not column:
-        return {}, Strings(SEPARATOR)
-    first = origin_of(column[0])
-    if not first.fault:
+    if column and not (first := origin_of(column[0])).fault:
         tails = column.joined.replace(f"\0{first.text}/", "\0/")
         if holds(tails, home := f"\0{first.text}\0"):  # the home page without its slash
             tails = tails.replace(home, "\0\0")

@@ -55,14 +55,12 @@ def lines(text: str) -> Iterator[Line]:
         is_setting = front_matter and line.start() < front_matter.end()
         if is_setting and key.lower().startswith(_SITEMAP_KEYS) and "/" not in value:
             continue
-        key_start = line.start() + len(content) - len(content.lstrip(" \t"))
-        value_start = line.start() + len(content) - len(value.lstrip(" \t"))
         yield Line(
             number=number,
             key=key.strip(" \t"),
-            key_start=key_start,
+            key_start=line.end(1) - len(content.lstrip(" \t")),
             value=value.strip(" \t"),
-            value_start=value_start,
+            value_start=line.end(1) - len(value.lstrip(" \t")),
             has_colon=bool(colon),
         )
 

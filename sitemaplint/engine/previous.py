@@ -14,14 +14,13 @@ from sitemaplint.engine.secrets import Secrets
 from sitemaplint.engine.targets import Targets, is_url
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Change, Fate, Report, UrlRecord
-from sitemaplint.model.visit import Progress, Why
+from sitemaplint.model.visit import Why
 from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
 from sitemaplint.read.table import is_same_date, read_table
-from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import all_rules
 from sitemaplint.site.diagnosis import Diagnosis
-from sitemaplint.site.files import DeadEnd, SiteFile, page_lists, role
+from sitemaplint.site.files import DeadEnd, page_lists, role
 from sitemaplint.site.finders import Finder, child_urls
 from sitemaplint.site.history import MOST_FETCHED, Comparison, Previous, lastmods_of, urls_by_site
 from sitemaplint.site.site import Site
@@ -57,7 +56,7 @@ def read_previous(current: Targets, report: Report) -> Previous | None:
         if _is_table(target):
             previous = _table(target, report)
         else:
-            previous = _deploy(target, quiet, failures, current.progress)
+            previous = _deploy(target, Targets([target], quiet, current.progress), failures)
     except SitemaplintError as error:
         failures.append(str(error))
     report.failures += [f"--previous: {failure}" for failure in failures]
@@ -82,11 +81,9 @@ def _is_table(target: str) -> bool:
     return bool(has_cells) or target.lower().endswith(_TABLE_ENDINGS)
 
 
-def _deploy(
-    target: str, settings: Settings, failures: list[str], progress: Progress
-) -> Previous | None:
-    with closing(Targets([target], settings, progress)) as targets:
-        Follower(targets, Collector(settings, [target], Secrets([]))).read()
+def _deploy(target: str, targets: Targets, failures: list[str]) -> Previous | None:
+    with closing(targets):
+        Follower(targets, Collector(targets.settings, [target], Secrets([]))).read()
     failures += chain(targets.failures.values(), *(job.failures for job in targets.jobs))
     if not (found := next((job.found for job in targets.jobs if job.is_read), None)):
         return None
@@ -102,8 +99,8 @@ def _deploy(
     return Previous(
         lastmods_of(lasting),
         found.files,
-        records=_pages(found, settings, progress) if found.folder else {},
-        fetch=partial(_fetch, target, found.files, settings, progress) if is_url(target) else None,
+        records=_pages(targets) if found.folder else {},
+        fetch=partial(_fetch, targets) if targets.urls else None,
         is_whole=not lacks_child and all(file.complete for file in found.files),
     )
 
@@ -118,25 +115,21 @@ def _failed_sitemaps(found: Finder) -> Iterator[str]:
                     yield f"{url} {child.reason}"
 
 
-def _fetch(
-    target: str, files: list[SiteFile], settings: Settings, progress: Progress, urls: list[str]
-) -> dict[str, UrlRecord]:
+def _fetch(read: Targets, urls: list[str]) -> dict[str, UrlRecord]:
     """It connects anew, since no worker process could start while the connection was open."""
-    with closing(Targets([target], settings, progress)) as targets:
+    with closing(Targets(read.urls, read.settings, read.progress)) as targets:
         targets.open()
         if targets.failures:
             raise SitemaplintError(*targets.failures.values())
-        targets.jobs[0].found.files = files
-        return _pages(targets.jobs[0].found, settings, progress, urls)
+        targets.jobs[0].found.files = read.jobs[0].found.files
+        return _pages(targets, urls)
 
 
-def _pages(
-    found: Finder, settings: Settings, progress: Progress, urls: list[str] | None = None
-) -> dict[str, UrlRecord]:
+def _pages(targets: Targets, urls: list[str] | None = None) -> dict[str, UrlRecord]:
     """Those pages of the last deploy, or all that it lists."""
+    found, settings = targets.jobs[0].found, targets.settings
     assert found.server
-    jobs = settings.jobs if found.folder else 1
-    plan = Plan(Visitor(found.server, progress, jobs), fingerprints=True)
+    plan = Plan(Visitor(found.server, targets.progress, targets.workers), fingerprints=True)
     site = Site(found, settings.profile, settings.now, plan=plan, previous=None, peers=[])
     if urls is None:
         site.tour.start()

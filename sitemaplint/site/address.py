@@ -1,5 +1,6 @@
 """Where a site is taken to be served, and what speaks against that."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sitemaplint.model.findings import Place
@@ -17,31 +18,27 @@ class Witness(NamedTuple):
     place: Place | None = None
 
 
-class Dispute(NamedTuple):
-    rival: str
-    """The address that the witnesses give."""
-    witnesses: list[Witness]
-    margin: int
-    """By how many votes they lead the sitemaps' side: 0 in a tie, and less if they are outvoted."""
-
-
 class Address(NamedTuple):
     base: str
     """Where we take the site to be served. It ends in a slash."""
     is_inferred: bool = False
     listed: str = ""
     """Where a folder's sitemaps take it to be served."""
-    dispute: Dispute | None = None
+    rival: str = ""
+    """Where the `witnesses` take it to be served, if any dispute that."""
+    witnesses: Sequence[Witness] = ()
+    margin: int = -1
+    """By how many votes they lead the sitemaps' side: 0 in a tie, and less if they are outvoted."""
 
     @property
     def is_outvoted(self) -> bool:
         """Whether the sitemaps have the address wrong, by the vote of the build's other files."""
-        return self.dispute is not None and self.dispute.margin > 0
+        return self.margin > 0
 
     @property
     def is_tied(self) -> bool:
         """Whether as many of the build's files speak against the sitemaps' address as for it."""
-        return self.dispute is not None and self.dispute.margin == 0
+        return self.margin == 0
 
     def takes_by_path(self, origin: Origin) -> bool:
         """Whether a folder's URLs all start in that faulty way, so that they go by their paths."""
@@ -49,6 +46,6 @@ class Address(NamedTuple):
 
     @property
     def aliases(self) -> list[str]:
-        others = [self.listed] if self.dispute or self.takes_by_path(origin_of(self.listed)) else []
-        others += [self.dispute.rival] if self.dispute else []
-        return [url for url in others if url != self.base]
+        is_misplaced = self.rival or self.takes_by_path(origin_of(self.listed))
+        others = (self.listed, self.rival) if is_misplaced else ()
+        return [url for url in others if url and url != self.base]

@@ -147,13 +147,10 @@ class Diagnoser:
         return bool(pages) and all(any(n.is_header for n in page.noindex) for page in pages)
 
     def _diagnosis(self, url: str, visit: Visit, catch_alls: set[tuple[str, str]]) -> Diagnosis:
-        redirect = self._redirect(visit, catch_alls) if visit.hops else None
-        if redirect is Redirect.CATCH_ALL:
-            found = Diagnosis(url, visit)
+        if visit.hops:
+            found = self._redirected(url, visit, self._redirect(visit, catch_alls))
         else:
             found = self._at_the_end(url, visit)
-        if redirect:
-            found = self._after(redirect, found)
         if self._is_blocked(visit.url, visit):
             return found._replace(
                 obstacle=Obstacle.BLOCKED, unchecked=None, indexed_as=None, is_guess=False
@@ -206,13 +203,15 @@ class Diagnoser:
             return Redirect.CATCH_ALL
         return Redirect.MOVED if all(hop.is_permanent for hop in visit.hops) else Redirect.TEMPORARY
 
-    def _after(self, redirect: Redirect, end: Diagnosis) -> Diagnosis:
+    def _redirected(self, url: str, visit: Visit, redirect: Redirect) -> Diagnosis:
         """The diagnosis of a URL that redirects, from that of its page."""
-        visit, found = end.visit, end._replace(redirect=redirect, unchecked=None)
+        is_its_page = redirect is not Redirect.CATCH_ALL
+        end = self._at_the_end(url, visit) if is_its_page else Diagnosis(url, visit)
+        found = end._replace(redirect=redirect, unchecked=None)
         if redirect is Redirect.BROKEN:
             return found._replace(obstacle=Obstacle.BROKEN_REDIRECT, canonical=None)
         if visit.unchecked and (visit.status in (401, 403) or visit.unchecked == BOT_WALL):
-            return Diagnosis(end.url, visit, unchecked=visit.unchecked)
+            return Diagnosis(url, visit, unchecked=visit.unchecked)
         stays = origin_of(visit.final_url).key == origin_of(visit.url).key
         if not stays or redirect in (Redirect.MOVED, Redirect.CATCH_ALL):
             return found._replace(obstacle=Obstacle.REDIRECT, is_guess=False)

@@ -144,13 +144,13 @@ class Comparison:
 
     @cached_property
     def edits(self) -> Edits:
-        old, site = _stored_texts(self.previous.records), self._site
-        is_edited = {
-            url: text != before
-            for url, text in _current_texts(site.diagnoses if old else {}).items()
-            if (before := old.get(self.pairs.get(url, ""), ""))
-            and before.partition("-")[0] == text.partition("-")[0]  # made in the same way
-        }
+        records, is_edited = self.previous.records, dict[str, bool]()
+        for url, found in self._site.diagnoses.items() if records else ():
+            record = records.get(self.pairs.get(url, ""))
+            before, text = record and record.content, found.fingerprint
+            # A fingerprint starts with the way in which it was made.
+            if before and text and before.partition("-")[0] == text.partition("-")[0]:
+                is_edited[url] = text != before
         kinds = grouped(is_edited, lambda url: (is_edited[url], self.date_moves.get(url)))
         return Edits(
             compared=len(is_edited),
@@ -177,7 +177,8 @@ class Comparison:
             if site.tour.folder:  # no fingerprint was needed until now
                 site.tour.fingerprints(found)
                 found = site.diagnose(found)
-        return self._proven(matched(_stored_texts(records), _current_texts(found)))
+        old = {url: record.content for url, record in records.items()}
+        return self._proven(matched(old, {url: each.fingerprint for url, each in found.items()}))
 
     def namesakes(self, taken: Iterable[str]) -> dict[str, str]:
         """For a dead URL, the newly listed one that alone has its last segment, and is free."""
@@ -189,9 +190,7 @@ class Comparison:
         return {old: proven[url] for old, url in new.items() if url in proven}
 
 
-@once_per_site
-def comparison_of(site: Site) -> Comparison:
-    return Comparison(site)
+comparison_of = once_per_site(Comparison)
 
 
 @once_per_site
@@ -230,14 +229,6 @@ def _has_moved_on(before: str, now: str) -> bool | None:
     is_same = is_same_date(before, now)
     is_put_back = before[4:5] == "-" and before[:10] > now[:10]
     return None if is_same is None or is_put_back else not is_same
-
-
-def _stored_texts(records: Mapping[str, UrlRecord]) -> dict[str, str]:
-    return {url: record.content for url, record in records.items() if record.content}
-
-
-def _current_texts(diagnoses: Mapping[str, Diagnosis]) -> dict[str, str]:
-    return {url: text for url, found in diagnoses.items() if (text := found.fingerprint)}
 
 
 def _path(url: str) -> str:

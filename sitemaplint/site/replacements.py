@@ -12,7 +12,7 @@ from sitemaplint.site.site import Site, once_per_site
 from sitemaplint.site.survey import drawn
 from sitemaplint.site.unlisted import is_listed, own_links, unlisted_files
 from sitemaplint.urls.identity import folder_of, path_of, sent_form, static_page_key, tail_below
-from sitemaplint.urls.origin import is_same_site, origin_of, split_url, tail_of
+from sitemaplint.urls.origin import is_same_site, origin_of, tail_of
 from sitemaplint.wording import shared_start
 
 _TRIALS = 3  # URLs on which a change is tried before it is made to all
@@ -66,10 +66,8 @@ class PathChange(NamedTuple):
 
 
 def _stem_and_ending(url: str) -> tuple[str, str]:
-    origin, tail = split_url(url)
-    match = _ENDING.search(tail)
-    assert match
-    return origin.text + tail[: match.start()], match[0]
+    ending = _ENDING.findall(tail_of(url))[0]
+    return url.removesuffix(ending), ending
 
 
 def _last_segment(url: str) -> str:
@@ -130,6 +128,13 @@ def canonical_targets(site: Site) -> dict[str, Diagnosis]:
     )
 
 
+@once_per_site
+def rare_canonicals(site: Site) -> dict[str, Diagnosis]:
+    """Those of the `canonical_targets` that few listed pages name."""
+    uses = Counter(each.canonical for each in site.diagnoses.values())
+    return {url: it for url, it in canonical_targets(site).items() if uses[url] <= _MOST_COPIES}
+
+
 def differs_in_query(found: Diagnosis) -> bool:
     """Whether only the query tells a page from its canonical. A script may fill it by that."""
     return is_respelling(path_of(found.visit.final_url), path_of(found.canonical or ""))
@@ -138,14 +143,12 @@ def differs_in_query(found: Diagnosis) -> bool:
 @once_per_site
 def copies(site: Site) -> set[str]:
     """The listed URLs whose page has the same text as its canonical, which few others name."""
-    targets = canonical_targets(site)
-    named = Counter(each.canonical for each in site.diagnoses.values() if each.canonical)
+    targets = rare_canonicals(site)
     suspects = {
         url: each.canonical
         for url, each in site.diagnoses.items()
         if each.fault is Obstacle.CANONICAL
         and each.canonical in targets
-        and named[each.canonical] <= _MOST_COPIES
         and not differs_in_query(each)
         and targets[each.canonical].visit.page.title == each.visit.page.title
     }
@@ -212,9 +215,8 @@ def _paired(site: Site, wrong: set[str]) -> dict[str, str]:
     # Another spelling is worth naming even if its page cannot be indexed.
     spellings = {spelling_key(url): url for url in unlisted_files(site)} | pages
     respelt = {url: it for url in wrong if (it := spellings.get(spelling_key(url), url)) != url}
-    return (
-        namesakes(wrong, (page for page in pages.values() if not is_listed(site, page))) | respelt
-    )
+    unlisted = (page for page in pages.values() if not is_listed(site, page))
+    return namesakes(wrong, unlisted) | respelt
 
 
 def namesakes(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
@@ -224,13 +226,13 @@ def namesakes(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
 
 def _names(urls: Iterable[str]) -> dict[str, str]:
     """A number, as of a page in a list or a row in a table, names nothing by itself."""
-    return {url: name for url in urls if (name := _last_segment(url)) and not name.isdigit()}
+    return {url: name for url in urls if not (name := _last_segment(url)).isdigit()}
 
 
-def matched(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:
-    """Pairs the URLs whose value no other URL on either side has."""
+def matched(old: Mapping[str, str | None], new: Mapping[str, str | None]) -> dict[str, str]:
+    """Pairs the URLs that have a value which no other URL on either side has."""
     counts = Counter([*old.values(), *new.values()])
-    by_value = {value: url for url, value in new.items() if counts[value] == 2}
+    by_value = {value: url for url, value in new.items() if value and counts[value] == 2}
     return {url: by_value[value] for url, value in old.items() if value in by_value}
 
 
@@ -244,22 +246,20 @@ def _known_pages(site: Site) -> set[str]:
 
 def _usual_changes(site: Site, urls: list[str]) -> Iterator[PathChange]:
     """Yields those that put the URLs at the site's address, drop a segment, or change their end."""
+    from statistics import mode
+
     home, stems = site.home[:-1], [_stem_and_ending(url) for url in urls]
-    ending = _commonest(ending for _, ending in stems)
-    origin = _commonest(origin_of(url).text for url in urls)
-    top = _commonest(home if tail_below(url, site.home) else origin for url in urls)
-    first = _commonest(stem.removeprefix(top)[1:].partition("/")[0] for stem, _ in stems)
-    last = _commonest(stem.rpartition("/")[2] for stem, _ in stems)
+    ending = mode(ending for _, ending in stems)
+    origin = mode(origin_of(url).text for url in urls)
+    top = mode(home if tail_below(url, site.home) else origin for url in urls)
+    first = mode(stem.removeprefix(top)[1:].partition("/")[0] for stem, _ in stems)
+    last = mode(stem.rpartition("/")[2] for stem, _ in stems)
     yield PathChange(origin, home)
     yield PathChange(origin, folder_of(site.anchor.source.address or site.home)[:-1])
     yield PathChange(f"{top}/{first}", home)
     for other in ("/", "", ".html"):
         yield PathChange(origin, origin, f"/{last}{ending}", other)
         yield PathChange(origin, origin, ending, other)
-
-
-def _commonest(texts: Iterable[str]) -> str:
-    return Counter(texts).most_common(1)[0][0]
 
 
 def _tried(site: Site, change: PathChange, urls: list[str], pairs: int) -> dict[str, str]:

@@ -199,10 +199,10 @@ class Site:
             return None
         return Robots(origin.key, self.robots_of(origin).data, crawler)
 
-    def blocking_rule(self, url: str, crawler: str | None = None) -> str | None:
-        """The Disallow pattern that keeps that crawler, or any of the profile's, from a URL."""
+    def blocking_rule(self, url: str, *crawlers: str) -> str | None:
+        """The Disallow pattern that keeps any of those crawlers, or the profile's, from a URL."""
         origin, tail = split_url(url)
-        for name in [crawler] if crawler else self.crawlers:
+        for name in crawlers or self.crawlers:
             robots = self.rules_for(origin.key, name) if origin.key and self.robots else None
             if rule := robots and robots.blocker(tail):
                 return rule.pattern

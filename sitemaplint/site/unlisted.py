@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count, islice
 from typing import NamedTuple
 
+from sitemaplint.paths import relative_name
 from sitemaplint.site.diagnosis import Diagnosis
 from sitemaplint.site.site import Site, once_per_site
 from sitemaplint.urls.identity import sent_form, static_page_key, tail_below
@@ -53,18 +54,14 @@ def unlisted_files(site: Site) -> list[str]:
     if not (folder := site.tour.folder):
         return []
     served = {diagnosis.visit.file for diagnosis in site.diagnoses.values()}
-    root = os.path.join(os.path.realpath(folder.tree.root), "")
+    root = os.path.realpath(folder.tree.root)
     others = (peer.folder.tree.root for peer in site.peers if peer.folder and peer.files)
-    inner = tuple(
-        path.removeprefix(root).replace(os.sep, "/") + "/"
-        for path in map(os.path.realpath, others)
-        if path.startswith(root)
-    )
+    of_others = tuple(relative_name(path, root) + "/" for path in map(os.path.realpath, others))
     return [
         folder.url_of(file)
         for file in folder.tree.html_files()
         if folder.tree.on_disk(file) not in served
-        and not (file.startswith(inner) or re.search(_NOT_CONTENT, file))
+        and not (file.startswith(of_others) or re.search(_NOT_CONTENT, file))
     ]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from sitemaplint.model.findings import Place
 from sitemaplint.read.load import peek, stored_bytes
 from sitemaplint.read.source import Source
-from sitemaplint.site.address import ROBOTS, Address, Dispute, Witness
+from sitemaplint.site.address import ROBOTS, Address, Witness
 from sitemaplint.site.files import meant_url
 from sitemaplint.site.pages.document import Document
 from sitemaplint.site.servers.server import Answer
@@ -58,25 +58,22 @@ def address_of(tree: Tree, found: Survey, given: str | None, *, heeds_cname: boo
         witnesses.append(Witness("the build folder's name", None, path.removesuffix(f"{name}/")))
     if "/" in paths and not {path, path[:-1], f"{path}index.html"} & set(paths):
         witnesses.append(Witness("its own home page", None, "/"))
-    if heeds_cname:
+    if heeds_cname and tree.file("CNAME"):
         witnesses += _cname(tree, origin)
-    dispute = _dispute(origin + path, witnesses)
-    base = dispute.rival if dispute and dispute.margin > 0 else origin + path
+    address = _voted(origin + path, witnesses)
     # URLs that are not absolute have a finding each, and make no claim to be disputed.
-    dispute = dispute if "://" in start else None
-    return Address(base, is_inferred=True, listed=start + path, dispute=dispute)
+    address = address if "://" in start else Address(address.base)
+    return address._replace(is_inferred=True, listed=start + path)
 
 
 def _given(tree: Tree, robots: str, base: str, listed: str) -> Address:
     """The user's word stands. The scope and page rules report sitemaps that differ from it."""
-    for witness in _robots(tree, robots, base):
-        if request_key(listed) == request_key(base) and not _agrees(witness, base):
-            dispute = Dispute(_address_by(witness, base), [witness], margin=-1)
-            return Address(base, listed=listed, dispute=dispute)
-    return Address(base, listed=listed)
+    is_as_listed = request_key(listed) == request_key(base)
+    address = _voted(base, _robots(tree, robots, base) if is_as_listed else [])
+    return address._replace(base=base, listed=listed, margin=-1)
 
 
-def _dispute(listed: str, witnesses: list[Witness]) -> Dispute | None:
+def _voted(listed: str, witnesses: list[Witness]) -> Address:
     """Finds the other address that does best against the sitemaps', which have one vote."""
     disputes = []
     for rival in (_address_by(it, listed) for it in witnesses if not _agrees(it, listed)):
@@ -84,10 +81,12 @@ def _dispute(listed: str, witnesses: list[Witness]) -> Dispute | None:
         support = 1 + sum(_agrees(it, listed) and not _agrees(it, rival) for it in witnesses)
         if is_public(rival) and not is_public(listed):
             support = 0  # a local or placeholder host is wrong, however many files repeat it
+        margin = len(dissenters) - support
         # Canonicals that are outvoted are the pages' own fault.
-        if len(dissenters) >= support or any(it.name != _CANONICALS for it in dissenters):
-            disputes.append(Dispute(rival, dissenters, margin=len(dissenters) - support))
-    return max(disputes, key=lambda dispute: dispute.margin, default=None)
+        if margin >= 0 or any(it.name != _CANONICALS for it in dissenters):
+            base = rival if margin > 0 else listed
+            disputes.append(Address(base, rival=rival, witnesses=dissenters, margin=margin))
+    return max(disputes, key=lambda address: address.margin, default=Address(listed))
 
 
 def _address_by(witness: Witness, address: str) -> str:
@@ -149,8 +148,6 @@ def _robots(tree: Tree, text: str, listed: str) -> list[Witness]:
 
 def _cname(tree: Tree, listed_origin: str) -> Iterator[Witness]:
     """What CNAME says: that GitHub Pages serves the folder at the root of that host."""
-    if not tree.file("CNAME"):
-        return
     words = peek(Source("CNAME", tree.on_disk("CNAME")), 512).removeprefix("\ufeff").split()
     listed = origin_of(listed_origin)
     host = words[0].rpartition("://")[2] if words else ""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, file_hit
 from sitemaplint.rules.site.causes import WRONG_URLS
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.site.address import ROBOTS, Address, Dispute
+from sitemaplint.site.address import ROBOTS, Address
 from sitemaplint.site.files import SiteFile, SiteHit, without_twins
 from sitemaplint.site.replacements import provable
 from sitemaplint.site.site import Site
@@ -55,26 +55,26 @@ def address_mismatch(site: Site) -> Iterator[SiteHit]:
     Search Console: "URL not allowed", "Couldn't fetch"
     """
     address = site.address
-    if not address or not (dispute := address.dispute):
+    if not (address and address.rival):
         return
-    cause, listed = _mismatch(address, dispute), origin_of(address.listed)
-    [witness, *others] = dispute.witnesses
+    cause, listed = _mismatch(address), origin_of(address.listed)
+    [witness, *others] = address.witnesses
     # URLs on a local host have a finding each already.
     if address.is_outvoted and not is_local(listed.host):
         yield from _each_url(site, address, cause)
     elif witness.place and not others:
         # Under a sub-path no crawler reads this robots.txt.
-        is_dead_link = dispute.margin < 0 and origin_of(dispute.rival) == listed and site.robots
+        is_dead_link = address.margin < 0 and origin_of(address.rival) == listed and site.robots
         severity = Severity.ERROR if is_dead_link else None
-        yield SiteHit(witness.place, file_hit(cause.title, cause.remedy, severity), cause)
+        yield SiteHit(witness.place, file_hit(cause.title, severity=severity), cause)
     else:
         yield from _once_on(site, listed.key, cause)
 
 
-def _mismatch(address: Address, dispute: Dispute) -> Cause:
-    *names, last = (witness.name for witness in dispute.witnesses)
+def _mismatch(address: Address) -> Cause:
+    *names, last = (witness.name for witness in address.witnesses)
     witnesses = f"{', '.join(names)} and {last}" if names else last
-    listed, rival = address.listed, dispute.rival
+    listed, rival = address.listed, address.rival
     title = f"the sitemap has the site at {listed}, but by {witnesses} it is at {rival}"
     origin = origin_of(listed).key
     topic = Topic.BASE_PATH if origin == origin_of(rival).key else Topic.SITE_URL
@@ -89,7 +89,7 @@ def _mismatch(address: Address, dispute: Dispute) -> Cause:
         return Cause(title, effect, topic, remedy)
     # A robots.txt is mostly typed by hand, so the generator's setting may well be right.
     title = f"robots.txt has the site at {rival}, but the sitemap at {listed}"
-    if dispute.margin < 0:
+    if address.margin < 0:
         remedy = f"start each Sitemap line in robots.txt with {listed}, if the site is there"
     return Cause(title, effect, remedy=remedy)
 
@@ -158,7 +158,7 @@ def address_temporary(site: Site) -> Iterator[SiteHit]:
     Good: <loc>https://acme.netlify.app/</loc>
     """
     origin = _inferred_origin(site)
-    is_disputed = site.address and site.address.dispute  # which has a finding of its own
+    is_disputed = site.address and site.address.rival  # which has a finding of its own
     if re.search(_ONE_DEPLOY, origin.host) and not is_disputed:
         title = f"URLs are on {origin.host}, the host of one deploy"
         remedy = "build with the production URL, or accept this one with --base-url"

@@ -1,6 +1,7 @@
 """The language versions that entries name, against the pages themselves."""
 
 from collections.abc import Iterator, Sequence
+from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 from sitemaplint.model.findings import Hit, Severity
@@ -30,20 +31,19 @@ class Links(NamedTuple):
 
 def alternate_links(sitemap: Sitemap) -> Links:
     # Each URL and code stands many times, and one copy of it is enough.
+    codes = [intern(code.lower()) for code in sitemap.column(HREFLANG)]
     copies: dict[str, str] = {}
-    codes = [copies.setdefault(code, code.lower()) for code in sitemap.column(HREFLANG)]
-    copies = {}
     urls = [copies.setdefault(url, url) for url in sitemap.column(HREFLANG_HREF)]
     return Links(codes=codes, urls=urls, loc_rows=loc_rows(sitemap, HREFLANG_HREF))
 
 
-def _other_versions(site: Site, file: SiteFile) -> Iterator[tuple[int, str]]:
-    """Yields the row and URL of each link to another page, in an entry that was looked up."""
-    links, locs, visited = file.fact(alternate_links), file.urls, site.tour.visits
-    for row, (url, loc_row) in enumerate(zip(links.urls, links.loc_rows, strict=True)):
-        loc = locs[loc_row] if loc_row >= 0 else None
-        if loc in visited and url != loc:
-            yield row, url
+def _other_versions(site: Site) -> Iterator[tuple[SiteFile, int, str, str]]:
+    """Yields the file, row, code and URL of each link from a looked-up page to another."""
+    for file in site.page_lists:
+        locs, visited = file.urls, site.tour.visits
+        for row, (code, url, loc_row) in enumerate(zip(*file.fact(alternate_links), strict=True)):
+            if loc_row >= 0 and locs[loc_row] in visited and url != locs[loc_row]:
+                yield file, row, code, url
 
 
 @site_rule(
@@ -64,24 +64,18 @@ def hreflang_not_indexable(site: Site) -> Iterator[SiteHit]:
     Good: <xhtml:link rel="alternate" hreflang="de" href="https://acme.net/teapots/"/>
     """
     tour = site.tour
-    urls = {url for file in site.page_lists for _, url in _other_versions(site, file)}
+    urls = {url for _, _, _, url in _other_versions(site)}
     others = [url for url in urls - tour.visits.keys() if tour.can_ask(origin_of(url))]
     visits = tour.visit(tour.within_budget(sorted(others)), from_sitemap=True)
     tour.note_unchecked("alternate", visits.values())
     diagnoses = site.diagnoser.of(visits) | site.diagnoses if urls else {}
     faulty = {url: each for url, each in diagnoses.items() if url in urls and _is_faulty(each)}
-    if not faulty:
-        return
     # Only the same path is the same language's page: a missing translation is often sent elsewhere.
     ends = {url: each.visit.final_url for url, each in faulty.items() if each.has_page}
     ends = {url: end for url, end in ends.items() if is_respelling(tail_of(url), tail_of(end))}
     proven = provable(site, ends.values())
-    for file in site.page_lists:
-        codes = file.fact(alternate_links).codes
-        for row, url in _other_versions(site, file):
-            found = faulty.get(url)
-            if not found or (codes[row] == _DEFAULT and _redirects_soundly(found)):
-                continue
+    for file, row, code, url in _other_versions(site) if faulty else ():
+        if (found := faulty.get(url)) and not (code == _DEFAULT and _redirects_soundly(found)):
             message = f"alternate {how_kept_out(site, found)}"
             hit = Hit(HREFLANG_HREF, row, message, suggest=proven.get(ends.get(url, "")))
             yield file.hit(hit, shared_faults(site).get(url) or wrong_paths(site).get(url))
@@ -144,19 +138,13 @@ def pairs_in_heads(site: Site) -> set[tuple[str, str]]:
 
 
 def _contradiction(site: Site, listed: dict[str, str], own: dict[str, str]) -> str | None:
-    def key(url: str) -> str:
-        return static_page_key(site.public_url(url))
-
+    key = {url: static_page_key(site.public_url(url)) for url in (*listed.values(), *own.values())}
     for code in sorted(listed.keys() & own.keys()):
-        if key(listed[code]) != key(own[code]):
+        if key[listed[code]] != key[own[code]]:
             return f"for {code}, the page has {own[code]} and the sitemap {listed[code]}"
-    languages: dict[str, set[str]] = {}
-    for code, url in own.items():
-        if code != _DEFAULT:
-            languages.setdefault(key(url), set()).add(code[:2])
     for code, url in listed.items():
-        said = languages.get(key(url))
-        is_shared = said and any(c[:2] in said and key(u) == key(url) for c, u in listed.items())
+        said = {c[:2] for c, u in own.items() if c != _DEFAULT and key[u] == key[url]}
+        is_shared = any(c[:2] in said and key[u] == key[url] for c, u in listed.items())
         if said and code != _DEFAULT and not is_shared:
             return f"{url} is {code} in the sitemap, and {', '.join(sorted(said))} in the page"
     return None

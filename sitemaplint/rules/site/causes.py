@@ -3,7 +3,6 @@
 A cause is named only if nothing that we saw speaks against it.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 
 from sitemaplint.model.findings import Cause, Obstacle, Topic, grouped
@@ -13,9 +12,9 @@ from sitemaplint.rules.site.phrases import how_noindex
 from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling, is_unreachable
 from sitemaplint.site.replacements import (
     PathChange,
-    canonical_targets,
     copies,
     differs_in_query,
+    rare_canonicals,
     replacements,
 )
 from sitemaplint.site.site import Site, once_per_site
@@ -131,8 +130,8 @@ def is_hidden(site: Site, visit: Visit) -> bool:
 def shared_faults(site: Site) -> dict[str, Cause]:
     """Finds where the pages of several listed URLs have one fault for the same reason."""
     faulty = {it.url: it.diagnosis for it in real_pages(site) if it.diagnosis.obstacle}.values()
-    uses, causes = Counter(each.canonical for each in faulty), dict[str, Cause]()
-    for mistake, found in grouped(faulty, lambda each: _mistake(site, each, uses)).items():
+    causes: dict[str, Cause] = {}
+    for mistake, found in grouped(faulty, lambda each: _mistake(site, each)).items():
         if mistake and len({each.visit.url for each in found}) > 1:
             describe, detail = mistake
             if cause := describe(site, found, detail):
@@ -140,9 +139,7 @@ def shared_faults(site: Site) -> dict[str, Cause]:
     return causes
 
 
-def _mistake(
-    site: Site, found: Diagnosis, uses: Counter[str | None]
-) -> tuple[Callable[..., Cause | None], object] | None:
+def _mistake(site: Site, found: Diagnosis) -> tuple[Callable[..., Cause | None], object] | None:
     """Returns the function that describes its kind of mistake, and what its pages must share."""
     visit, canonical = found.visit, found.canonical or ""
     if found.redirect is Redirect.CATCH_ALL:
@@ -159,11 +156,7 @@ def _mistake(
         return _other_origin, (listed, named)
     if _names_a_page_above(found) and found.url not in copies(site):
         return _inherited, None
-    if (
-        (target := canonical_targets(site).get(canonical))
-        and target.obstacle
-        and uses[canonical] < 3
-    ):
+    if (target := rare_canonicals(site).get(canonical)) and target.obstacle:
         return _miswritten_canonicals, PathChange.between(canonical, visit.final_url)
     return _one_canonical, static_page_key(canonical)
 

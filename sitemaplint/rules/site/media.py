@@ -33,10 +33,10 @@ class Medium(NamedTuple):
     row: int
     url: str
 
-    def crawler(self, name: str) -> str:
+    def crawlers(self, site: Site) -> list[str]:
         """Google has crawlers of its own for images and for videos."""
-        is_image = _NOUNS[self.field] in ("image", "thumbnail")
-        return name if name != "googlebot" else f"{name}-{'image' if is_image else 'video'}"
+        kind = "image" if _NOUNS[self.field] in ("image", "thumbnail") else "video"
+        return [f"{name}-{kind}" if name == "googlebot" else name for name in site.crawlers]
 
     def hit(self, fault: str, help: str | None = None) -> SiteHit:
         return self.file.hit(Hit(self.field, self.row, f"{_NOUNS[self.field]} {fault}", help=help))
@@ -93,10 +93,9 @@ def media_noindex(site: Site) -> Iterator[SiteHit]:
     It cannot appear in image or video search. Remove the header, or take it out of the entry.
     """
     for medium, visit in _visits(site):
-        if visit.is_alive and visit.page.noindex and medium.field != _PLAYER:
-            crawlers = (medium.crawler(name) for name in site.crawlers)
-            if noindex := site.diagnoser.noindex_of(visit.page, *crawlers):
-                yield medium.hit(how_noindex(noindex))
+        noindex = site.diagnoser.noindex_of(visit.page, *medium.crawlers(site))
+        if noindex and visit.is_alive and medium.field != _PLAYER:
+            yield medium.hit(how_noindex(noindex))
 
 
 @site_rule(
@@ -120,10 +119,8 @@ def media_blocked(site: Site) -> Iterator[SiteHit]:
         # Another site's robots.txt is fetched only if its files are; a player is its own affair.
         if not is_own and (medium.field == _PLAYER or not site.has_tour):
             continue
-        for crawler in site.crawlers:
-            if pattern := site.blocking_rule(url, medium.crawler(crawler)):
-                yield medium.hit(f'is blocked by "Disallow: {pattern[:200]}" in robots.txt')
-                break
+        if pattern := site.blocking_rule(url, *medium.crawlers(site)):
+            yield medium.hit(f'is blocked by "Disallow: {pattern[:200]}" in robots.txt')
 
 
 @site_rule(

@@ -127,8 +127,7 @@ def _unexcused(site: Site, file: SiteFile, home: Origin) -> Iterator[Strays]:
         submitted = _named_by_robots(site, home) if file.kind is Kind.INDEX else frozenset()
         urls = ((row, file.urls[row]) for row in rows)
         # URLs on a preview's own address, or on one that may be the site's, have other rules.
-        dispute = site.address and site.address.dispute
-        is_settled = dispute and dispute.margin < 0
+        is_settled = site.address and site.address.rival and site.address.margin < 0
         left = [
             row
             for row, url in urls

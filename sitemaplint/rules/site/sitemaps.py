@@ -204,7 +204,7 @@ def sitemap_status(site: Site) -> Iterator[SiteHit]:
             title = f"sitemap is there, but it is sent with the error status {status}"
             effect = "crawlers go by the status, and do not read it"
             remedy = "keep the sitemap, and have the server send it with status 200"
-            hit = file_hit(title, remedy)._replace(value=file.source.address)
+            hit = file_hit(title)._replace(value=file.source.address)
             yield file.hit(hit, Cause(title, effect, remedy=remedy))
 
 

@@ -61,7 +61,7 @@ def page_unlisted(site: Site) -> Iterator[SiteHit]:
     cause = None
     if from_home >= _LEAST_FOR_A_WARNING and from_home / share_tried > len(links) / 2:
         cause = _OMISSIONS
-        yield anchor.hit(file_hit(cause.title, cause.remedy, Severity.WARNING), cause)
+        yield anchor.hit(file_hit(cause.title, severity=Severity.WARNING), cause)
     message = f"page is {'built' if tour.folder else 'linked'} but not listed"
     for url in {static_page_key(url): url for url in sorted(omitted.values())}.values():
         yield SiteHit(anchor, file_hit(message)._replace(value=url), cause, url=url)

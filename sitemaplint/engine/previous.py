@@ -196,11 +196,10 @@ def not_compared(site: Site, compared: Comparison, ledger: Ledger) -> Iterator[s
 
 def unlisted_records(site: Site, old: Comparison | None, ledger: Ledger) -> Iterator[UrlRecord]:
     """For the URLs that only `--previous` or `--crawl` led to."""
-    crawled = crawl(site).pages if site.has_tour and site.tour.plan.crawls else []
     found: dict[str, Diagnosis | None] = {}
     if old and (old.previous.is_table or not old.is_partial):
         found = {url: old.diagnoses.get(url) for url in old.unlisted}
-    found |= {each.url: each for each in crawled}
+    found |= crawl(site).pages if site.has_tour and site.tour.plan.crawls else {}
     rules_of = rules_by_url(ledger.findings if found else [])
     for url, diagnosis in found.items():
         change, rules = ledger.changes.get(url), rules_of.get(url, ())

@@ -104,7 +104,7 @@ def _end_of(visit: Visit) -> tuple[str, str]:
 
 
 class Diagnoser:
-    """Judges the visits of one site, listed or not."""
+    """Judges the visits of one site, listed or not, once its listed pages have been looked up."""
 
     def __init__(
         self,
@@ -115,6 +115,8 @@ class Diagnoser:
     ) -> None:
         self._tour, self._crawlers, self._now = tour, crawlers, now
         self._blocking_rule = blocking_rule
+        self._listed_catch_alls = self._catch_alls(tour.visits.values())
+        self._made_up_ends = {request_key(it.hops[0].target) for it in tour.made_up if it.hops}
 
     def of(self, visits: Mapping[str, Visit]) -> dict[str, Diagnosis]:
         """Diagnoses each visit, and looks up the canonicals that respell their page's own URL."""
@@ -236,11 +238,3 @@ class Diagnoser:
             if visit.hops and not is_respelling(path_of(visit.url), path_of(visit.final_url)):
                 sources.setdefault(_end_of(visit), set()).add(static_page_key(visit.url))
         return {end for end, pages in sources.items() if len(pages) >= _LEAST_FOR_A_CATCH_ALL}
-
-    @cached_property
-    def _listed_catch_alls(self) -> set[tuple[str, str]]:
-        return self._catch_alls(self._tour.visits.values())
-
-    @cached_property
-    def _made_up_ends(self) -> set[str]:
-        return {request_key(visit.hops[0].target) for visit in self._tour.made_up if visit.hops}

@@ -28,7 +28,7 @@ _ARCHIVE = r"/(?:page/[0-9]+|(?:19|20)[0-9]{2}(?:/[0-9]{1,2}){0,2})(?:/|/index\.
 
 
 class Crawled(NamedTuple):
-    pages: list[Diagnosis]
+    pages: dict[str, Diagnosis]
     is_cut_short: bool
 
 
@@ -76,11 +76,11 @@ def own_links(site: Site, links: Iterable[str]) -> list[str]:
     return sorted(url for url in urls if not re.search(_NO_PAGE, url) and may_crawl(site, url))
 
 
-def followed(site: Site, links: Iterable[str]) -> list[Diagnosis]:
+def followed(site: Site, links: Iterable[str]) -> dict[str, Diagnosis]:
     """Looks up links. No redirect leads off the site or past robots.txt."""
     visits = site.tour.visit(links, may_follow=partial(may_crawl, site))
     site.tour.note_unchecked("link", visits.values())
-    return list(site.diagnoser.of(visits).values())
+    return site.diagnoser.of(visits)
 
 
 @once_per_site
@@ -88,15 +88,13 @@ def crawl(site: Site) -> Crawled:
     """Follows a served site's own links, from the pages that have been read already."""
     links = site.tour.visitor.links
     links[site.home] = None
-    pages: list[Diagnosis] = []
-    seen: set[str] = set()
+    pages: dict[str, Diagnosis] = {}
     done = 0
     for depth in count():
         own, done = own_links(site, islice(links, done, None)), len(links)
-        new = [url for url in own if url not in seen and not is_listed(site, url)]
-        seen.update(own)
+        new = [url for url in own if url not in pages and not is_listed(site, url)]
         room = MAX_PAGES - len(pages) if depth < MAX_DEPTH else 0
-        pages += followed(site, new[:room])
+        pages |= followed(site, new[:room])
         if len(new) > room or not new:
             break
     return Crawled(pages, is_cut_short=bool(new))

@@ -137,6 +137,8 @@ def one_way_links(sitemap: Sitemap) -> OneWayLinks:
 
 
 def _links_of_run(site: Site) -> dict[SiteFile, OneWayLinks]:
+    if not any(file.fact(one_way_links).rows for file in site.files):
+        return {}
     return {file: file.fact(one_way_links) for file in site.run_files if file.lists_pages}
 
 
@@ -164,9 +166,8 @@ def hreflang_no_return(site: Site) -> Iterator[SiteHit]:
           <url><loc>https://acme.net/de/</loc>
             <xhtml:link rel="alternate" hreflang="en" href="https://acme.net/"/></url>
     """
-    if not any(file.fact(one_way_links).rows for file in site.files):
+    if not (one_way := _links_of_run(site)):
         return
-    one_way = _links_of_run(site)
     # A link is the difference of its two hashes, so its return is the negative of that.
     links: set[int] = set()
     for own in one_way.values():
@@ -205,8 +206,6 @@ def hreflang_files_disagree(site: Site) -> Iterator[SiteHit]:
 
     Search engines cannot tell which is right, and may ignore both links.
     """
-    if not any(file.fact(one_way_links).rows for file in site.files):
-        return
     said: defaultdict[int, dict[SiteFile, str]] = defaultdict(dict)
     for file, own in _links_of_run(site).items():
         for page, languages in (own.own_languages or {}).items():

@@ -113,16 +113,15 @@ def hreflang_page_mismatch(site: Site) -> Iterator[SiteHit]:
     Search engines get two answers, and may follow neither. Generate both from one source, or keep
     only one of the two methods. Where one merely has more links than the other, this is a note.
     """
-    in_sitemap: dict[SiteFile, dict[int, list[int]]] = {}
-    for file in site.page_lists:
-        for row, loc_row in enumerate(file.fact(alternate_links).loc_rows):
-            in_sitemap.setdefault(file, {}).setdefault(loc_row, []).append(row)
+    in_sitemap: dict[tuple[SiteFile, int], dict[str, str]] = {}
+    for file in site.page_lists if site.pages else ():
+        for code, url, loc_row in zip(*file.fact(alternate_links), strict=True):
+            in_sitemap.setdefault((file, loc_row), {})[code] = url
     for page in real_pages(site) if in_sitemap else ():
-        rows = in_sitemap.get(page.file, {}).get(page.row)
-        if not rows or page.visit.hops or not (written := page.fact(head_alternates)):
+        listed = in_sitemap.get((page.file, page.row))
+        if not listed or page.visit.hops or not (written := page.fact(head_alternates)):
             continue
-        links, parts = page.file.fact(alternate_links), written.split("\0")
-        listed = {links.codes[row]: links.urls[row] for row in rows}
+        parts = written.split("\0")
         own = dict(zip(parts[::2], parts[1::2], strict=True))
         if listed != own and (clash := _contradiction(site, listed, own)):
             yield page.hit("page's hreflang links contradict the sitemap's", help=clash)

@@ -47,7 +47,7 @@ def page_unlisted(site: Site) -> Iterator[SiteHit]:
     suspects = [url for url in links if url not in site.diagnoses and not _is_accounted(site, url)]
     share_tried = 1.0
     if tour.folder:
-        found = list(site.diagnose([*suspects, *unlisted.unlisted_files(site)]).values())
+        found = site.diagnose([*suspects, *unlisted.unlisted_files(site)])
     elif tour.plan.crawls:
         found, is_cut_short = unlisted.crawl(site)
         if is_cut_short:
@@ -56,7 +56,7 @@ def page_unlisted(site: Site) -> Iterator[SiteHit]:
     else:
         found = unlisted.followed(site, drawn(suspects, FEW))
         share_tried = FEW / max(FEW, len(suspects))
-    omitted = {each.url: url for each in found if (url := _omitted_url(site, each))}
+    omitted = {each.url: url for each in found.values() if (url := _omitted_url(site, each))}
     from_home = len(omitted.keys() & set(suspects))
     cause = None
     if from_home >= _LEAST_FOR_A_WARNING and from_home / share_tried > len(links) / 2:

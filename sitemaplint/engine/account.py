@@ -147,7 +147,8 @@ class Ledger:
             for row, url in enumerate(file.urls if known or rules else ()):
                 if url in known or url in rules:
                     lastmod, own = lastmods[row] or None, rules.get(url, ())
-                    record = usual._replace(url=url, lastmod=lastmod, rules=own)
+                    change = self.changes.get(url)
+                    record = usual._replace(url=url, lastmod=lastmod, rules=own, change=change)
                     records[row] = self._record(record, now)
             yield Listing(file.urls, lastmods, usual, records)
 
@@ -156,8 +157,6 @@ class Ledger:
             record = with_diagnosis(record, diagnosis, now)
         if row := self._resumed.get(record.url):
             record = record._replace(canonical=row.canonical, checked=row.checked)
-        if change := self.changes.get(record.url):
-            record = record._replace(change=change)
         if obstacle := self._obstacles.get(record.url):
             indexed_as = self._indexed_as(record.url)
             return record._replace(

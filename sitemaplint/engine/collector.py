@@ -72,10 +72,9 @@ class Collector:
             job.left_out += Counter(map(RULE_AND_SEVERITY, past)) - Counter(list(one_each))
             findings = findings[: self._room] + sorted(one_each.values(), key=_POSITION)
         self._room = max(0, self._room - len(findings))
-        earlier = job.findings.get(where.path)
-        job.findings[where.path] = (
-            sorted(earlier + findings, key=_POSITION) if earlier else findings
-        )
+        if earlier := job.findings.get(where.path):
+            findings = sorted(earlier + findings, key=_POSITION)
+        job.findings[where.path] = findings
 
     def finish(self, chosen: set[str]) -> None:
         """`chosen` holds the rules that the user selected, if any."""

@@ -6,13 +6,11 @@ from itertools import chain
 from sitemaplint.engine.collector import Collector
 from sitemaplint.engine.lint import lint_files
 from sitemaplint.engine.targets import Job, Targets
-from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.model.findings import Topic
 from sitemaplint.model.limits import MAX_FILES
 from sitemaplint.model.visit import Why
 from sitemaplint.read.source import Source
 from sitemaplint.site.files import DeadEnd, Fact, SiteFile
-from sitemaplint.site.finders import Child, NoSitemap
+from sitemaplint.site.finders import Child
 
 
 def _identity(source: Source) -> str:
@@ -28,23 +26,17 @@ class Follower:
         self._targets.open()
         for job in self._targets.jobs:
             with job.working():
-                try:
-                    for sources in job.found.rounds():
-                        self._follow(job, sources)
-                except NoSitemap as error:
-                    raise _with_advice(error) from None
+                for sources in job.found.rounds():
+                    self._follow(job, sources)
                 job.is_read = True
 
     def _follow(self, job: Job, sources: list[Source]) -> None:
-        children: dict[SiteFile, list[Child]] = {}
-        while sources:
-            files = self._lint(job, sources)
-            parents = (file for file in files if file.named and not file.source.is_orphan)
-            new = {parent: job.found.follow(parent) for parent in parents}
-            sources = [child for child in chain(*new.values()) if isinstance(child, Source)]
-            children |= new
-        for parent, own in children.items():
-            parent.children = list(map(self._outcome, own))
+        files = self._lint(job, sources)
+        while parents := [file for file in files if file.named and not file.source.is_orphan]:
+            children = list(map(job.found.follow, parents))
+            files = self._lint(job, [it for it in chain(*children) if isinstance(it, Source)])
+            for parent, own in zip(parents, children, strict=True):
+                parent.children = list(map(self._outcome, own))
 
     def _lint(self, job: Job, sources: list[Source]) -> list[SiteFile]:
         new: dict[str, Source] = {}
@@ -77,10 +69,3 @@ def _facts(job: Job, *, several_files: bool) -> list[Fact] | None:
     from sitemaplint.engine.site_rules import file_facts
 
     return file_facts(job, several_files)
-
-
-def _with_advice(error: NoSitemap) -> SitemaplintError:
-    from sitemaplint.generators.makers import advice_from_markup
-
-    advice = advice_from_markup(error.markup, Topic.NO_SITEMAP)
-    return SitemaplintError(f"{error}; {advice}" if advice else str(error))

@@ -84,9 +84,12 @@ def _add_site(report: Report, job: Job, sites: "SiteChecks | None") -> None:
     summary = SiteSummary(
         name=found.name,
         address=found.address.base if found.address and "://" in found.address.base else None,
+        folder=found.folder.tree.root if found.folder else None,
+        preview=found.preview.own if found.preview else None,
         paths=tuple(job.findings),
         urls=sum(file.entries for file in ledger.lists),
         account=ledger.account() if job.has_account else None,
+        sitemaps_not_checked=sum(len(file.unchecked_children) for file in found.files),
         counts=Counter(severity for _, severity in counts.elements()),
     )
     if sites:

@@ -68,9 +68,8 @@ def findings_at(
     placed = [(place, rule, hit) for rule, hit in hits if (place := locator.place(rule, hit.hit))]
     placed.sort(key=lambda each: each[0][0])
     findings = locator.findings([place for place, _, _ in placed])
-    yield from (
-        _completed(it, rule, hit) for it, (_, rule, hit) in zip(findings, placed, strict=True)
-    )
+    for finding, (_, rule, hit) in zip(findings, placed, strict=True):
+        yield _completed(finding, rule, hit)
 
 
 def _completed(finding: Finding, rule: Rule, hit: SiteHit) -> Finding:

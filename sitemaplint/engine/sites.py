@@ -141,12 +141,7 @@ class SiteChecks:
             skipped.append("the links on the pages that --resume took over")
         if job.settings.keeps_records:
             report.other_records += previous.unlisted_records(site, compared, ledger)
-        summary = summary._replace(
-            folder=folder.tree.root if folder else None,
-            preview=site.preview.own if site.preview else None,
-            sitemaps_not_checked=sum(len(file.unchecked_children) for file in site.files),
-            skipped=tuple(skipped),
-        )
+        summary = summary._replace(skipped=tuple(skipped))
         return _with_pages(summary, site, is_compared=bool(compared)) if site.has_tour else summary
 
     def _note_changes(self, compared: Comparison, ledger: Ledger, *, keeps_records: bool) -> None:

@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.model.findings import Finding, Severity
+from sitemaplint.model.findings import Finding, Severity, Topic
 from sitemaplint.model.visit import Progress
 from sitemaplint.read.load import stored_bytes
 from sitemaplint.read.sitemap import HREFLANG_HREF
@@ -89,11 +89,8 @@ class Targets:
         from sitemaplint.site.servers.live import Live
 
         settings = self.settings
-        named = self.urls or list(filter(None, [settings.base_url]))
-        if settings.headers and len({origin_of(url).key for url in named}) != 1:
-            raise SitemaplintError("--header needs exactly one site: give one URL, or --base-url")
         return Live(
-            named,
+            self.urls or list(filter(None, [settings.base_url])),
             headers=settings.headers,
             concurrency=settings.concurrency,
             rate=settings.rate,
@@ -147,12 +144,14 @@ class Targets:
         if isinstance(target, Source):
             return target
         if is_url(target):
+            from sitemaplint.generators.makers import advice_from_markup
             from sitemaplint.site.finders.served import ServedFinder
 
             if fault := origin_of(target).fault:
                 raise SitemaplintError(f"cannot read {target.rpartition('@')[2]}: {fault.message}")
+            advise = partial(advice_from_markup, topic=Topic.NO_SITEMAP)
             return ServedFinder(
-                target, self.live, base_url=settings.base_url, progress=self.progress
+                target, self.live, base_url=settings.base_url, progress=self.progress, advise=advise
             )
         if os.path.isdir(target):
             from sitemaplint.site.finders.folder import FolderFinder

@@ -7,8 +7,8 @@ from sitemaplint.model.visit import Visit, Why
 from sitemaplint.read.load import stored_bytes
 from sitemaplint.read.source import Source
 from sitemaplint.site.servers.server import BOT_WALL, Request, Want
-from sitemaplint.site.survey import survey
-from sitemaplint.site.visitor import Visitor, looks_like_html
+from sitemaplint.site.survey import looks_like_html, survey
+from sitemaplint.site.visitor import Visitor
 
 _MAX_ORIGINS = 20  # whose robots.txt one site can make us ask for
 

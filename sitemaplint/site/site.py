@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from functools import cache, cached_property, wraps
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sitemaplint.model.columns import Column
@@ -81,8 +81,8 @@ class Site:
         """The last deploy's files. A CSV has none."""
         self.crawlers = profile.crawlers or ("googlebot",)
         self.has_tour = plan is not None
-        self.memory: dict[object, Any] = {}
-        """The results of the functions that are marked `once_per_site`."""
+        self.result_of: Callable[[Callable[[Site], Any]], Any] = cache(lambda work: work(self))
+        """Calls each function that is marked `once_per_site`, the first time."""
         self.split_urls, self.rules_for = cache(_split_urls), cache(self._rules_for)
         self._found, self._plan, self._is_trusted = found, plan, found.is_trusted
 
@@ -213,9 +213,8 @@ class Site:
         """Whether a preview on the internet has `Disallow: /`, which hosts add to previews."""
         if not self.preview or self.is_private:
             return False
-        home = origin_of(self.home).key
-        data = self.robots.of(home, may_be_private=True).data
-        rule = Robots(home, data, self.crawlers[0]).blocker("/")
+        home = origin_of(self.home)
+        rule = Robots(home.key, self.robots_of(home).data, self.crawlers[0]).blocker("/")
         return rule is not None and rule.pattern in ("/", "/*", "*")
 
 
@@ -226,12 +225,4 @@ def _split_urls(file: SiteFile) -> Urls:
 
 def once_per_site(work: Callable[[Site], T]) -> Callable[[Site], T]:
     """Keeps the result of a function that several rules call."""
-
-    @wraps(work)
-    def remembered(site: Site) -> T:
-        if work not in site.memory:
-            site.memory[work] = work(site)
-        result: T = site.memory[work]
-        return result
-
-    return remembered
+    return lambda site: site.result_of(work)

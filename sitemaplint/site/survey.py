@@ -67,6 +67,11 @@ def kind_of(source: Source) -> Kind:
     return kind
 
 
+def looks_like_html(body: bytes) -> bool:
+    """Goes by the content, since sitemaps and images are often served as `text/html`."""
+    return bool(re.search(rb"(?i)<(?:!doctype html|html|head|body)[\s>]", body[:1024]))
+
+
 class Survey(NamedTuple):
     pages: list[str]
     """A sorted sample of the listed pages. It is the same whatever their order."""

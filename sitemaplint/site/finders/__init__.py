@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.kind import Kind
 from sitemaplint.read.source import Source
 from sitemaplint.site.address import Address
@@ -23,12 +22,6 @@ if TYPE_CHECKING:
 
 Child = Source | DeadEnd | None
 _FILE_NAME = r"[-.\w]+\.(?:xml|gz|txt)"
-
-
-class NoSitemap(SitemaplintError):
-    """A served site has no sitemap. The HTML of its home page may show what should make one."""
-
-    markup = ""
 
 
 class Finder(ABC):

@@ -8,8 +8,8 @@ from sitemaplint.read.source import Source
 from sitemaplint.site.finders.server import has_sitemap
 from sitemaplint.site.servers.preview import Preview
 from sitemaplint.site.servers.server import Request, Server, Want
-from sitemaplint.site.survey import USUAL_NAMES, main_origin, survey
-from sitemaplint.site.visitor import Visitor, looks_like_html
+from sitemaplint.site.survey import USUAL_NAMES, looks_like_html, main_origin, survey
+from sitemaplint.site.visitor import Visitor
 from sitemaplint.urls.hosts import is_local
 from sitemaplint.urls.identity import folder_of, path_of, sent_form
 from sitemaplint.urls.origin import is_same_site, origin_of, split_url, tail_of

@@ -1,13 +1,12 @@
 """The sitemaps of a live site or a preview, from a sitemap's URL, robots.txt or the address."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.visit import Progress, Visit
 from sitemaplint.read.source import Source
 from sitemaplint.site.address import Address
 from sitemaplint.site.files import page_lists
-from sitemaplint.site.finders import NoSitemap
 from sitemaplint.site.finders.scout import ROBOTS_PATH, Scout
 from sitemaplint.site.finders.server import ServerFinder, has_file, has_sitemap, outcome_of
 from sitemaplint.site.servers.server import Request, Server, Want
@@ -17,11 +16,17 @@ from sitemaplint.urls.hosts import is_local
 from sitemaplint.urls.identity import tail_below
 from sitemaplint.urls.origin import is_same_site, origin_of, tail_of
 
+Advise = Callable[[str], str | None]
+"""Says how to get a sitemap, if the HTML of a home page shows what should make one."""
+
 
 class ServedFinder(ServerFinder):
-    def __init__(self, url: str, live: Server, *, base_url: str | None, progress: Progress) -> None:
+    def __init__(
+        self, url: str, live: Server, *, base_url: str | None, progress: Progress, advise: Advise
+    ) -> None:
         self._scout = scout = Scout(url, live, base_url, progress)
         super().__init__(scout.target)
+        self._advise = advise
         self.preview = preview = scout.preview()
         self.server = server = preview or live
         self.file_visitor = self._visitor = Visitor(server, progress)
@@ -84,7 +89,7 @@ class ServedFinder(ServerFinder):
                 raise SitemaplintError(f"cannot read {self.name}: {problem}")
         raise self._no_sitemap(tried, self._scout.get(top))
 
-    def _no_sitemap(self, tried: list[Visit], home: Visit) -> NoSitemap:
+    def _no_sitemap(self, tried: list[Visit], home: Visit) -> SitemaplintError:
         """Says what the most telling of the usual names gave, and what the home page shows."""
         telling = next((visit for visit in tried if visit.hops or visit.status != 404), tried[0])
         robots, _ = self._robots()
@@ -99,9 +104,8 @@ class ServedFinder(ServerFinder):
             facts += ["the home page is noindex"] if page.noindex else []
         elif self._scout.may_follow(home.final_url):
             facts.append(f"the home page {outcome_of(home)}")
-        error = NoSitemap(f"found no sitemap at {self.name}: {'; '.join(facts)}")
-        error.markup = home.body.decode(errors="replace")
-        return error
+        facts += filter(None, [self._advise(home.body.decode(errors="replace"))])
+        return SitemaplintError(f"found no sitemap at {self.name}: {'; '.join(facts)}")
 
     def source(self, visit: Visit) -> Source:
         preview = self.preview

@@ -9,8 +9,8 @@ from sitemaplint.read.source import Source
 from sitemaplint.site.files import DeadEnd, SiteFile
 from sitemaplint.site.finders import Child, Finder, child_urls, lineage
 from sitemaplint.site.servers.server import Request, Want
-from sitemaplint.site.survey import kind_of
-from sitemaplint.site.visitor import MAX_REDIRECTS, looks_like_html
+from sitemaplint.site.survey import kind_of, looks_like_html
+from sitemaplint.site.visitor import MAX_REDIRECTS
 from sitemaplint.urls.origin import origin_of
 
 
@@ -29,14 +29,12 @@ class ServerFinder(Finder):
     def _child(self, visit: Visit, indexes: tuple[str, ...]) -> Child:
         if has_file(visit):
             return self.source(visit)._replace(indexes=indexes)
-        if visit.unchecked:
-            return DeadEnd(outcome_of(visit), visit.unchecked.why)
-        if (folder := self.folder) and not visit.is_endless:
+        if (folder := self.folder) and not (visit.unchecked or visit.is_endless):
             rule = visit.hops[0].place if visit.hops else visit.place
             if rule and folder.file_of(visit.url):
                 return DeadEnd(f"is hidden by the rule in {rule}")
             return DeadEnd("is not in the folder")
-        return DeadEnd(outcome_of(visit))
+        return DeadEnd(outcome_of(visit), visit.unchecked.why if visit.unchecked else None)
 
 
 def has_file(visit: Visit) -> bool:

@@ -63,15 +63,12 @@ def _header_noindex(header: Header) -> Iterator[Noindex]:
 
 
 def _noindex(crawler: str, directives: str) -> Iterator[Noindex]:
-    directives, previous = directives.lower(), ""
-    for word in re.split(r"[\s,;]+", directives):
-        if word == "noindex" or (word == "none" and not previous.endswith(":")):
-            yield Noindex(crawler)
-            return
-        previous = word
-    if (expiry := re.search(_EXPIRY, directives)) and (
-        since := _expiry_date(expiry[1].strip().upper())
-    ):
+    directives = directives.lower()
+    # In "max-image-preview: none", the word is only a value.
+    words = re.split(r"[\s,;]+", re.sub(r":[\s,;]+none", ":none", directives))
+    if "noindex" in words or "none" in words:
+        yield Noindex(crawler)
+    elif (expiry := re.search(_EXPIRY, directives)) and (since := _expiry_date(expiry[1])):
         yield Noindex(crawler, since=since)
 
 
@@ -79,6 +76,7 @@ def _expiry_date(text: str) -> datetime | None:
     """Reads RFC 822, RFC 850 and ISO 8601 as Google does, which ignores any other date."""
     from email.utils import parsedate_to_datetime
 
+    text = text.strip().upper()
     for parse, spelling in (
         (datetime.fromisoformat, text),
         (parsedate_to_datetime, text),

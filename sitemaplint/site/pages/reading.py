@@ -3,15 +3,50 @@
 import os
 
 from sitemaplint.model.limits import MAX_PAGE_BYTES
-from sitemaplint.model.visit import Page, Unchecked, Visit, Why
+from sitemaplint.model.visit import Page, Unchecked, Visit, Why, http_hop
 from sitemaplint.site.files import gathered
 from sitemaplint.site.pages import changes, content, directives
 from sitemaplint.site.pages.document import Document
-from sitemaplint.site.servers.server import TEMPLATE, Answer, Wanted
+from sitemaplint.site.servers.server import TEMPLATE, Answer, Request, Want, Wanted
+from sitemaplint.site.survey import looks_like_html
 from sitemaplint.urls.identity import request_key
 
 _SMALL_BODY = 1500  # a longer one is not empty, so it is not worth parsing
 _MARKUP_KEPT = 2**15
+
+
+def step_of(wanted: Wanted, reply: tuple[Request, Answer]) -> Visit:
+    """What one answer says, as a visit of one hop at most."""
+    request, answer = reply
+    location = None if answer.unchecked else answer.location
+    visit = Visit(
+        url=request.url,
+        status=answer.status,
+        hops=(http_hop(location, answer.status, answer.place),) if location else (),
+        content_type=answer.content_type,
+        unchecked=answer.unchecked,
+        place=answer.place,
+        is_doubtful=answer.is_doubtful,
+        is_private=answer.is_private,
+        file=answer.file,
+    )
+    if request.want.is_file:
+        return visit._replace(body=answer.body, page=Page(is_catch_all=answer.is_fallback))
+    if request.want is Want.MEDIA:
+        return _as_medium(visit, answer)
+    return read_page(visit, answer, wanted, in_full=request.in_full) if visit.is_alive else visit
+
+
+def _as_medium(visit: Visit, answer: Answer) -> Visit:
+    """The visit of an image or a video, of which only the first bytes were read."""
+    noindex = tuple(directives.noindex_in_headers(answer.headers))
+    content_type = answer.content_type
+    if looks_like_html(answer.body) and "svg" not in content_type:
+        content_type = "text/html"
+    elif answer.body and "html" in content_type:
+        content_type = ""
+    page = Page(noindex=noindex, is_catch_all=answer.is_fallback, is_document=False)
+    return visit._replace(content_type=content_type, page=page)
 
 
 def read_page(visit: Visit, answer: Answer, wanted: Wanted, *, in_full: bool = False) -> Visit:

@@ -7,6 +7,7 @@ from collections.abc import Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from urllib.parse import unquote_to_bytes
 
+from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.site.servers.http import PRIVATE, Client
 from sitemaplint.site.servers.politeness import PoliteHost, RequestQueue
 from sitemaplint.site.servers.server import Answer, Request, Server, Take
@@ -25,15 +26,15 @@ class Live(Server):
         rate: float | None,
         timeout: float,
     ) -> None:
-        """`named` holds the URLs that the user gave. The headers go to the first one's origin."""
+        """`named` holds the URLs that the user gave, whose one origin gets the headers."""
         origins = [origin_of(url) for url in named]
-        by_origin = {
-            origin.key: {n.lower(): v for n, v in headers.items()} for origin in origins[:1]
-        }
+        by_origin = {origin.key: {n.lower(): v for n, v in headers.items()} for origin in origins}
+        if headers and len(by_origin) != 1:
+            raise SitemaplintError("--header needs exactly one site: give one URL, or --base-url")
         for origin in origins:
             if origin.userinfo:
                 token = b64encode(unquote_to_bytes(origin.userinfo)).decode()
-                by_origin.setdefault(origin.key, {}).setdefault("authorization", f"Basic {token}")
+                by_origin[origin.key].setdefault("authorization", f"Basic {token}")
         self._client = client = Client(timeout, by_origin)
         self._hosts = defaultdict[str, PoliteHost](
             lambda: PoliteHost(client.send, concurrency, rate)

@@ -185,20 +185,18 @@ def hreflang_inconsistent(sitemap: Sitemap) -> Iterator[Hit]:
     """
     for url, claims in _disputed(sitemap).items():
         # We side with the language that the URL names, and else with most entries.
-        votes = Counter(language for rows in claims.values() for language in set(rows.values()))
+        votes = Counter(language for claim in claims.values() for language in claim)
         named = [word for word in re.split("[-_./=]", url)[1:] if word in votes]
         meant = max(named or votes, key=votes.__getitem__)
-        agreed = {
-            lang for rows in claims.values() if meant in rows.values() for lang in rows.values()
-        }
-        for rows in claims.values():
-            if agreed.isdisjoint(rows.values()):
+        agreed = {language for claim in claims.values() if meant in claim for language in claim}
+        for claim in claims.values():
+            if agreed.isdisjoint(claim):
                 message = "another entry gives this URL a different language"
-                yield Hit(HREFLANG, min(rows), message, help=f'{url} is "{meant}" there')
+                yield Hit(HREFLANG, min(claim.values()), message, help=f'{url} is "{meant}" there')
 
 
-def _disputed(sitemap: Sitemap) -> dict[str, dict[int, dict[int, str]]]:
-    """For each URL that has several languages: by entry, the language of each row that names it."""
+def _disputed(sitemap: Sitemap) -> dict[str, dict[int, dict[str, int]]]:
+    """For each URL that has several languages: by entry, the first row that gives it each one."""
     codes, targets = sitemap.column(HREFLANG), sitemap.link_targets
     language_of = {code: _language(code) for code in codes.distinct}
     languages = list(map(language_of.__getitem__, codes))
@@ -212,10 +210,10 @@ def _disputed(sitemap: Sitemap) -> dict[str, dict[int, dict[int, str]]]:
         return {}
     entries = sitemap.column(HREFLANG_HREF).entries
     explained = {entries[row] for row in (*_conflicts(sitemap), *doubled_locales(sitemap))}
-    claims: dict[str, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
+    claims: dict[str, dict[int, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
     for row, (url, language, entry) in enumerate(zip(targets, languages, entries, strict=True)):
         if url in suspects and language and entry not in explained and url.startswith("http"):
-            claims[url][entry][row] = language
+            claims[url][entry].setdefault(language, row)
     return claims
 
 

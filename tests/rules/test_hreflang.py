@@ -32,6 +32,12 @@ def test_where_a_url_names_no_language_most_entries_are_believed():
     assert found_in(*pages) == [("hreflang-inconsistent", 3, "nl")]
 
 
+def test_in_a_tie_the_first_language_is_believed():
+    pages = page("/a", "de /a", "fr /a", "nl /a"), page("/b", "en /a", "it /b")
+    [found] = findings(urlset(*pages), ignore="hreflang-no-return")
+    assert found.help == f'{SITE}/a is "de" there'
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [

@@ -56,7 +56,7 @@ class TreeBuilder:
         self.document = Node(Name(), 0, {}, 0)
         self.open = [self.document]
         self.uris: set[str] = set()
-        self.text_slots = self.attribute_slots = 0
+        self._text_slots = self.attribute_slots = 0
         self._stand_ins = StandIns()
         self._name = cache(self._read_name)
         self._new_prefixes: list[str] = []
@@ -70,7 +70,7 @@ class TreeBuilder:
     def feed(self, piece: str, *, final: bool = False) -> None:
         self._bytes_before += len(self._data)
         self._piece, self._data = piece, self._stand_ins.put_in(piece).encode()
-        self.text_slots = self.attribute_slots = self._bytes_passed = self._characters_passed = 0
+        self._text_slots = self.attribute_slots = self._bytes_passed = self._characters_passed = 0
         try:
             self._parser.Parse(self._data, final)
         except ExpatError as error:
@@ -121,5 +121,5 @@ class TreeBuilder:
         node = self.open[-1]
         node.text = text
         if text == SLOT:
-            node.slots.append(self.text_slots)
-            self.text_slots += 1
+            node.slots.append(self._text_slots)
+            self._text_slots += 1

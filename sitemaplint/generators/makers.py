@@ -6,7 +6,8 @@ import re
 from contextlib import suppress
 from functools import cached_property
 
-from sitemaplint.generators.recognise import Recognised, Signs, ends_of, find, folders_above
+from sitemaplint.generators.recognise import Signs, ends_of, find, folders_above
+from sitemaplint.generators.table import Generator
 from sitemaplint.model.findings import Topic
 from sitemaplint.model.report import SiteSummary
 from sitemaplint.paths import is_on_disk, relative_name
@@ -20,7 +21,7 @@ class Makers:
     """Recognises the generator once for each folder, however many sitemaps it holds."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[str, str], tuple[Signs, Recognised | None]] = {}
+        self._known: dict[tuple[str, str], tuple[Signs, Generator | None]] = {}
 
     def of(self, site: SiteSummary, path: str) -> "Maker":
         folder = os.path.dirname(path)
@@ -42,8 +43,8 @@ def advice_from_markup(markup: str, topic: Topic) -> str | None:
 class Maker:
     """What made one file of a site."""
 
-    def __init__(self, path: str, signs: Signs, found: Recognised | None) -> None:
-        self._path, self._signs, self._found = path, signs, found
+    def __init__(self, path: str, signs: Signs, generator: Generator | None) -> None:
+        self._path, self._signs, self._generator = path, signs, generator
 
     @property
     def is_build_output(self) -> bool:
@@ -55,8 +56,8 @@ class Maker:
         name = os.path.basename(self._path)
         if self._original:
             return f"to change {name}, edit {self._original}, which the build copies"
-        if self._found and self._is_generated and names_generator:
-            maker = self._found.generator.name
+        if self._generator and self._is_generated and names_generator:
+            maker = self._generator.name
             return f"mend this in the site's sources, since {maker} writes {name} anew"
         return None
 
@@ -83,20 +84,19 @@ class Maker:
             source
             for source in filter(os.path.isfile, candidates)
             if not os.path.samefile(source, self._path)
-            and not (self._found and self._found.has_in_output(source))
+            and not (self._generator and self._generator.has_in_output(source))
         ]
 
     @cached_property
     def _is_generated(self) -> bool:
         """Whether the generator of the pages wrote this file too."""
-        if not self._found or self._sources:
+        if not (generator := self._generator) or self._sources:
             return False
-        generator, project = self._found
         if self._signs.wrote(generator):
             return True
-        if project:
+        if project := generator.project:
             is_static = relative_name(self._path, project).partition("/")[0] in COPIED_FOLDERS
-            if is_static and not self._found.has_in_output(self._path):
+            if is_static and not generator.has_in_output(self._path):
                 return False
             packages = packages_in(project).keys()
             if packages and generator.plug_ins and packages.isdisjoint(generator.plug_ins):
@@ -106,9 +106,9 @@ class Maker:
     def advice(self, topic: Topic) -> str | None:
         """A whole remedy for faults of this topic, to be printed in place of the general one."""
         is_in_sitemap = topic not in _MENDED_IN_PAGES
-        if not self._found or (is_in_sitemap and not self._is_generated):
+        if not self._generator or (is_in_sitemap and not self._is_generated):
             return None
-        generator, project = self._found
+        generator, project = self._generator, self._generator.project
         files = {role: project and find(project, names) for role, names in generator.files.items()}
         places = {role: f" in {relative_name(p, '.')}" if p else "" for role, p in files.items()}
         needs_refresh = generator.then and is_in_sitemap and topic is not Topic.LEADING_TEXT

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable
 from glob import glob
-from typing import NamedTuple
 
 from sitemaplint.generators.table import Generator, generators
 from sitemaplint.model.report import SiteSummary
@@ -16,16 +15,6 @@ _SITEMAPS_READ = 5
 _DEEPEST = 5  # folders between a project and its sitemap, as in docs/_build/html/de/
 _GENERATOR_TAG = r"""(?i)<meta\s[^<>]*name=["']?generator\b"""
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
-
-
-class Recognised(NamedTuple):
-    generator: Generator
-    project: str | None = None
-
-    def has_in_output(self, path: str) -> bool:
-        """Whether the path lies in the folder that the generator builds into."""
-        outputs = (os.path.join(self.project, o) for o in self.generator.output if self.project)
-        return any(os.path.normpath(output) in folders_up(path) for output in outputs)
 
 
 class Signs:
@@ -45,20 +34,20 @@ class Signs:
         """Whether the sitemaps' own names or text show this generator."""
         return _holds(self._sitemaps, generator.sitemap)
 
-    def recognise(self, path: str) -> Recognised | None:
+    def recognise(self, path: str) -> Generator | None:
         """One sign is enough, unless another contradicts it."""
         for folder in self._project_folders(path):
-            in_use = [Recognised(each, folder) for each in self._generators_in(folder)]
+            in_use = list(self._generators_in(folder))
             if fitting := self._fitting(in_use, path):
                 return _first_if_one_family(fitting)
             if in_use and is_on_disk(path):  # a server need not belong to the project we run in
                 return None
-        shown = [Recognised(each) for each in generators().values() if self._is_shown(each)]
+        shown = list(filter(self._is_shown, generators().values()))
         found = _first_if_one_family(shown)
         if not (found and is_on_disk(path)):
             return found
-        is_export = found.generator.is_cms and self._site.folder  # which another tool has made
-        return found if self._may_be_by(found.generator) and not is_export else None
+        is_export = found.is_cms and self._site.folder  # which another tool has made
+        return found if self._may_be_by(found) and not is_export else None
 
     def _project_folders(self, path: str) -> list[str]:
         if is_on_disk(path):
@@ -72,18 +61,18 @@ class Signs:
             text = config and f"{os.path.basename(config)}\n{ends_of(config, _CONFIG_BYTES)}"
             is_set_up = text and re.search(each.marker, text)
             if is_set_up and (self.wrote(each) or not find(folder, each.unless)):
-                yield each
+                yield each._replace(project=folder)
 
-    def _fitting(self, in_use: list[Recognised], path: str) -> list[Recognised]:
+    def _fitting(self, in_use: list[Generator], path: str) -> list[Generator]:
         """Those of a project's generators that can have made this sitemap's site."""
         built = [each for each in in_use if each.has_in_output(path)]
         if self._families or _holds(self.markup, _GENERATOR_TAG):
-            shown = [each for each in in_use if each.generator.family in self._families]
+            shown = [each for each in in_use if each.family in self._families]
             return [each for each in shown if each in built] or shown
         if is_on_disk(path):
             return built
         # A served page would have shown any generator that leaves a sign in it.
-        return [e for e in in_use if not (self.markup and generators()[e.generator.family].pages)]
+        return [each for each in in_use if not (self.markup and generators()[each.family].pages)]
 
     def _is_shown(self, generator: Generator) -> bool:
         if generator.name == generator.family or self.wrote(generator):
@@ -98,8 +87,8 @@ def _holds(text: str, pattern: str | None) -> bool:
     return bool(pattern and re.search(pattern, text))
 
 
-def _first_if_one_family(candidates: list[Recognised]) -> Recognised | None:
-    return candidates[0] if len({each.generator.family for each in candidates}) == 1 else None
+def _first_if_one_family(candidates: list[Generator]) -> Generator | None:
+    return candidates[0] if len({each.family for each in candidates}) == 1 else None
 
 
 def folders_above(path: str) -> list[str]:

@@ -1,10 +1,13 @@
 """Reads table.toml, which explains the fields."""
 
+import os
 import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from sitemaplint.paths import folders_up
 
 
 class Remedy(NamedTuple):
@@ -31,6 +34,12 @@ class Generator(NamedTuple):
     unless: Sequence[str] = ()
     is_cms: bool = False
     then: str | None = None
+    project: str | None = None  # not in the table: the folder in which we found it set up
+
+    def has_in_output(self, path: str) -> bool:
+        """Whether the path lies in the folder that the generator builds into."""
+        outputs = (os.path.join(self.project, output) for output in self.output if self.project)
+        return any(os.path.normpath(output) in folders_up(path) for output in outputs)
 
 
 @cache

@@ -16,7 +16,7 @@ _KEY = r"""(?<![^\s{,.\["'])([-\w@/]++)["']?\s*+[:=.\]]"""
 
 
 class Unreadable(Exception):
-    """A file that we cannot parse, or that its host would refuse."""
+    """A file or a pattern that we cannot follow, or that its host would refuse."""
 
     def __init__(self, place: Place, message: str) -> None:
         self.place = place
@@ -94,9 +94,17 @@ def read_settings(path: str) -> Setting:
     if not is_toml and os.path.basename(path) != "vercel.json":
         text = _without_comments(text)
     try:
-        data = _parse_toml(path, text) if is_toml else _parse_json(path, text)
+        data = _parse(text, is_toml=is_toml)
     except RecursionError:
         raise Unreadable(Place(path), "file is nested too deeply") from None
+    except json.JSONDecodeError as error:
+        is_loose = _without_comments(text) != text
+        cause = ", which allows no comment or trailing comma" if is_loose else ""
+        raise Unreadable(Place(path, error.lineno), f"file is not valid JSON{cause}") from None
+    except ValueError as error:
+        found = re.search(r"at line ([0-9]+), column [0-9]+\)$", str(error))
+        number = int(found[1]) if found else text.rstrip().count("\n") + 1
+        raise Unreadable(Place(path, number), "file is not valid TOML") from None
     if not isinstance(data, dict):
         raise Unreadable(Place(path), "file does not hold a JSON object")
     key_lines: dict[str, list[int]] = {}
@@ -104,15 +112,6 @@ def read_settings(path: str) -> Setting:
         for key in () if line.lstrip().startswith("#") else re.findall(_KEY, line):
             key_lines.setdefault(key, []).append(number)
     return Setting(data, Place(path), key_lines)
-
-
-def _parse_json(path: str, text: str) -> object:
-    try:
-        return json.loads(text, parse_int=lambda digits: int(digits[:20]))
-    except json.JSONDecodeError as error:
-        is_loose = _without_comments(text) != text
-        cause = ", which allows no comment or trailing comma" if is_loose else ""
-        raise Unreadable(Place(path, error.lineno), f"file is not valid JSON{cause}") from None
 
 
 def _without_comments(text: str) -> str:
@@ -126,20 +125,20 @@ def _without_comments(text: str) -> str:
     return text
 
 
-def _parse_toml(path: str, text: str) -> object:
+def _parse(text: str, *, is_toml: bool) -> object:
+    if not is_toml:
+        return json.loads(text, parse_int=lambda digits: int(digits[:20]))
     import tomllib
 
     if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
         raise RecursionError
-    try:
-        return tomllib.loads(text)
-    except ValueError as error:
-        found = re.search(r"at line ([0-9]+), column [0-9]+\)$", str(error))
-        number = int(found[1]) if found else text.rstrip().count("\n") + 1
-        raise Unreadable(Place(path, number), "file is not valid TOML") from None
+    return tomllib.loads(text)
 
 
 def read_text(path: str) -> str:
+    """Empty if there is no such file."""
+    if not os.path.isfile(path):
+        return ""
     try:
         with open(path, "rb") as file:
             if os.fstat(file.fileno()).st_size > _MAX_FILE_BYTES:
@@ -152,10 +151,8 @@ def read_text(path: str) -> str:
     return text
 
 
-def read_lines(path: str | None) -> Iterator[tuple[Place, str]]:
-    """The trimmed lines that are neither blank nor comments; none if there is no path."""
-    if not path:
-        return
+def read_lines(path: str) -> Iterator[tuple[Place, str]]:
+    """The trimmed lines that are neither blank nor comments."""
     for number, line in enumerate(map(str.strip, read_text(path).split("\n")), 1):
         if line and not line.startswith("#"):
             yield Place(path, number), line
@@ -164,7 +161,7 @@ def read_lines(path: str | None) -> Iterator[tuple[Place, str]]:
 def search_file(path: str, pattern: str) -> tuple[Place, re.Match[str]] | None:
     """The first match in a file that only gives hints, and so may be absent or unreadable."""
     try:
-        text = read_text(path) if os.path.isfile(path) else ""
+        text = read_text(path)
     except Unreadable:
         return None
     found = re.search(pattern, text)

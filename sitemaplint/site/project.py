@@ -3,18 +3,12 @@
 import os
 import shlex
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 
+from sitemaplint.paths import folders_up
 from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
-from sitemaplint.site.config_files import (
-    NO_SETTINGS,
-    Setting,
-    Unreadable,
-    read_settings,
-    search_file,
-)
+from sitemaplint.site.config_files import Setting, Unreadable, read_settings, search_file
 from sitemaplint.site.survey import sitemap_names
 from sitemaplint.site.tree import Tree
 
@@ -46,9 +40,8 @@ _DEEPEST, _MOST_FOLDERS = 4, 5_000
 
 def packages_in(folder: str) -> dict[str, Setting]:
     """The dependencies in a folder's package.json, by name; none if it is absent or broken."""
-    path = joined(folder, "package.json")
     try:
-        manifest = read_settings(path) if os.path.isfile(path) else NO_SETTINGS
+        manifest = read_settings(joined(folder, "package.json"))
     except Unreadable:
         return {}
     return dict(manifest["dependencies"].pairs() + manifest["devDependencies"].pairs())
@@ -65,15 +58,19 @@ class Project:
         self.repository = top if os.path.exists(os.path.join(top, ".git")) else None
         self._real_root = os.path.realpath(tree.root)
         self.folder_name = os.path.basename(self._real_root)
+        manifest = next(self.find("package.json"), None)
+        self.package_folder = manifest and (os.path.dirname(manifest) or ".")
+        """The nearest folder that has a package.json."""
+        self.packages = packages_in(self.package_folder) if self.package_folder else {}
 
     def find(self, *names: str) -> Iterator[str]:
         """The paths of the files with these names, nearest first."""
         paths = (joined(folder, name) for folder in self.folders for name in names)
         return filter(os.path.isfile, paths)
 
-    def inside(self, *names: str) -> str | None:
-        """The path of the first of these files that is in the build folder itself."""
-        return next((self.tree.on_disk(name) for name in names if self.tree.file(name)), None)
+    def inside(self, *names: str) -> str:
+        """The path of the first of these files that is in the build folder itself, or ""."""
+        return next((self.tree.on_disk(name) for name in names if self.tree.file(name)), "")
 
     def is_build_folder(self, path: str) -> bool:
         return os.path.realpath(path) == self._real_root
@@ -82,29 +79,16 @@ class Project:
         """Whether the build folder is at or below this path."""
         return _is_within(self._real_root, path)
 
-    def files_in(self, folder: str) -> list[str]:
-        """The files below a folder, relative to it; none if it is not within the project."""
+    def files_in(self, folder: str, endings: tuple[str, ...]) -> list[str]:
+        """The paths with these endings below a folder; none if it is not within the project."""
         is_ours = os.path.isdir(folder) and _is_within(folder, self.folders[-1])
-        return sorted(Tree(folder).files()) if is_ours else []
+        files = sorted(Tree(folder).files()) if is_ours else []
+        return [joined(folder, file) for file in files if file.endswith(endings)]
 
     def workflows(self, pattern: str) -> Iterator[str]:
         """The repository's GitHub workflows that hold the pattern."""
-        folder = joined(self.folders[-1], ".github/workflows")
-        paths = (joined(folder, name) for name in self.files_in(folder))
-        return (
-            path
-            for path in paths
-            if path.endswith((".yml", ".yaml")) and search_file(path, pattern)
-        )
-
-    @cached_property
-    def package_folder(self) -> str | None:
-        """The nearest folder that has a package.json."""
-        return next((os.path.dirname(path) or "." for path in self.find("package.json")), None)
-
-    @cached_property
-    def packages(self) -> dict[str, Setting]:
-        return packages_in(self.package_folder) if self.package_folder else {}
+        paths = self.files_in(joined(self.folders[-1], ".github/workflows"), (".yml", ".yaml"))
+        return (path for path in paths if search_file(path, pattern))
 
     @property
     def server_framework(self) -> str | None:
@@ -132,9 +116,7 @@ def _folders_up_to_repository(root: str) -> list[str]:
 
 
 def _is_within(path: str, folder: str) -> bool:
-    return os.path.join(os.path.realpath(path), "").startswith(
-        os.path.join(os.path.realpath(folder), "")
-    )
+    return os.path.realpath(folder) in folders_up(os.path.realpath(path))
 
 
 def joined(folder: str, *paths: str) -> str:

@@ -11,7 +11,7 @@ from sitemaplint.site.hosts import spellings
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import WILDCARD, from_wildcards, starting_like
 from sitemaplint.site.hosts.request import HostRequest, encoded, request_for
-from sitemaplint.site.hosts.rules import NO_DESTINATION, HostRule, RuleList, RuleMatch
+from sitemaplint.site.hosts.rules import NO_DESTINATION, HostRule, RuleList
 from sitemaplint.site.project import Project, beside, joined
 from sitemaplint.site.servers.server import Answer
 
@@ -38,7 +38,6 @@ class Cloudflare(Host):
     settings_files = ("wrangler.json", "wrangler.jsonc", "wrangler.toml")
     own_files = ("_routes.json", "_worker.js")
     shared_files = ("_redirects", "_headers")
-    adds_up_headers = True
     respelling_status = 308
 
     def __init__(self, project: Project) -> None:
@@ -101,12 +100,12 @@ class Cloudflare(Host):
     def endings_for(self, path: str) -> Sequence[str]:
         return ("/index.html", ".html") if path.endswith("/") else (".html", "/index.html")
 
-    def by_rule(self, match: RuleMatch, request: HostRequest) -> Answer:
-        if match.rule.status == 200:  # a rewrite's target is redirected as a request for it is
-            inner = request.rewritten_to(match.filled(match.rule.target))
+    def by_rule(self, rule: HostRule, request: HostRequest) -> Answer:
+        if rule.status == 200:  # a rewrite's target is redirected as a request for it is
+            inner = request.rewritten_to(rule.filled(rule.target))
             if (answer := self.by_file(inner._replace(query=request.query))).location:
-                return answer._replace(place=match.rule.place)
-        return super().by_rule(match, request)
+                return answer._replace(place=rule.place)
+        return super().by_rule(rule, request)
 
     def _read_redirects(self) -> Iterator[HostRule]:
         targets: dict[str, str] = {}
@@ -175,7 +174,6 @@ def _functions(project: Project) -> Iterator[HostRule]:
         yield HostRule(".*", Place(project.tree.on_disk("_worker.js")), unchecked=_WORKER)
     for folder in (joined(top, "functions") for top in project.folders):
         if not os.path.isfile(joined(folder, "package.json")):  # as Firebase's functions have
-            for file in (file for file in project.files_in(folder) if file.endswith(_SCRIPTS)):
-                path = f"/{file.rpartition('.')[0]}".removesuffix("/index")
-                pattern = starting_like(path.replace("_middleware", "*"))
-                yield HostRule(pattern, Place(joined(folder, file)))
+            for file in project.files_in(folder, _SCRIPTS):
+                path = file.removeprefix(folder).rpartition(".")[0].removesuffix("/index")
+                yield HostRule(starting_like(path.replace("_middleware", "*")), Place(file))

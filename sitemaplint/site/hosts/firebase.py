@@ -2,12 +2,12 @@
 
 import re
 
-from sitemaplint.site.config_files import NO_SETTINGS, Setting, Unreadable
+from sitemaplint.site.config_files import NO_SETTINGS, Setting, Unreadable, read_settings
 from sitemaplint.site.hosts import spellings
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import from_glob, from_path_pattern
 from sitemaplint.site.hosts.request import HostRequest, unchecked
-from sitemaplint.site.hosts.rules import HostRule, RuleList, RuleMatch, for_any_path, json_rules
+from sitemaplint.site.hosts.rules import HostRule, RuleList, for_any_path, json_rules
 from sitemaplint.site.project import Project, beside
 from sitemaplint.site.servers.server import Answer
 from sitemaplint.urls.identity import file_path
@@ -25,12 +25,11 @@ class Firebase(Host):
     label = "Firebase Hosting"
     domains = (".web.app", ".firebaseapp.com")
     own_paths = ("/__/",)
-    settings_files = ("firebase.json",)
     page_endings = ("/index.html", ".html")
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._site = site = _our_site(project, self.settings) or NO_SETTINGS
+        site = self.settings
         slash = None if site["trailingSlash"].data is None else bool(site["trailingSlash"])
         self.spellings = _SPELLINGS.get((bool(site["cleanUrls"]), slash), spellings.AS_ON_DISK)
         self.redirects, self.rewrites, self.headers = map(RuleList, json_rules(site, _rule, 301))
@@ -38,9 +37,17 @@ class Firebase(Host):
         globs = (f"/{glob.removeprefix('./')}" for glob in site["ignore"].texts())
         self._ignored = RuleList(HostRule(from_glob(glob), site["ignore"].place) for glob in globs)
 
-    @staticmethod
-    def is_ours(project: Project, settings: Setting) -> bool:
-        return _our_site(project, settings) is not None
+    @classmethod
+    def find_settings(cls, project: Project) -> Setting:
+        """The site that is served from the folder, of the several that a project may host."""
+        for path in project.find("firebase.json"):
+            for site in read_settings(path)["hosting"].one_or_more():
+                public, source = site["public"].text, site["source"].text or ""
+                if public is None and project.lies_in(beside(site, source)):
+                    return site
+                if public is not None and project.is_build_folder(beside(site, public)):
+                    return site
+        return NO_SETTINGS
 
     def redirect_rule(self, old: str, new: str) -> str | None:
         rule = f'{{"source": "{file_path(old)}", "destination": "{new}", "type": 301}}'
@@ -49,29 +56,18 @@ class Firebase(Host):
     def by_file(self, request: HostRequest) -> Answer:
         answer = super().by_file(request)
         if answer.file and (
-            match := self._ignored.first(request._replace(decoded=f"/{answer.file}"))
+            rule := self._ignored.first(request._replace(decoded=f"/{answer.file}"))
         ):
-            return Answer(status=404, place=match.rule.place)
-        cause = self._site["cleanUrls" if request.path.endswith(".html") else "trailingSlash"]
+            return Answer(status=404, place=rule.place)
+        cause = self.settings["cleanUrls" if request.path.endswith(".html") else "trailingSlash"]
         is_by_setting = answer.location and cause.data is not None
         return answer._replace(place=cause.place) if is_by_setting else answer
 
-    def by_rule(self, match: RuleMatch, request: HostRequest) -> Answer:
-        answer = super().by_rule(match, request)
-        if answer.file and answer.file != match.rule.target.lstrip("/"):
-            return unchecked("its rewrite does not give a file's full name", match.rule.place)
+    def by_rule(self, rule: HostRule, request: HostRequest) -> Answer:
+        answer = super().by_rule(rule, request)
+        if answer.file and answer.file != rule.target.lstrip("/"):
+            return unchecked("its rewrite does not give a file's full name", rule.place)
         return answer
-
-
-def _our_site(project: Project, settings: Setting) -> Setting | None:
-    """The site that is served from the folder, of the several that a project may host."""
-    for site in settings["hosting"].one_or_more():
-        public, source = site["public"].text, site["source"].text or ""
-        if public is None and project.lies_in(beside(site, source)):
-            return site
-        if public is not None and project.is_build_folder(beside(site, public)):
-            return site
-    return None
 
 
 def _rule(entry: Setting) -> HostRule:

@@ -7,7 +7,7 @@ from sitemaplint.model.findings import Place
 from sitemaplint.model.visit import Header
 from sitemaplint.site.config_files import NO_SETTINGS, Setting, read_lines, read_settings
 from sitemaplint.site.hosts.request import MISSING, HostRequest, is_url, served, unchecked
-from sitemaplint.site.hosts.rules import FUNCTION, HostRule, RuleList, RuleMatch, indexing_header
+from sitemaplint.site.hosts.rules import FUNCTION, HostRule, RuleList, indexing_header
 from sitemaplint.site.hosts.spellings import AS_ON_DISK, AS_ON_SOME_HOST, DEAD, OK
 from sitemaplint.site.project import COPIED_FOLDERS, SERVER_FRAMEWORKS, Project
 from sitemaplint.site.servers.server import Answer
@@ -30,8 +30,6 @@ class Host:
     """Files in the folder that only this host reads. They are not served."""
     shared_files: ClassVar[tuple[str, ...]] = ()
     """Files in the folder that other hosts read too. They are not served."""
-    adds_up_headers: ClassVar[bool] = False
-    """If not, a later rule's header replaces an earlier one of the same name."""
     may_run_code: ClassVar[bool] = True
     spellings = AS_ON_SOME_HOST
     respelling_status = 301
@@ -102,20 +100,19 @@ class Host:
         if not self.headers.all or answer.status != 200:
             return answer
         headers: list[Header] = []
-        for match in self.headers.matching(request):
-            own = [Header(name, match.filled(text), at) for name, text, at in match.rule.headers]
-            removed = match.rule.removed_headers if self.adds_up_headers else [h.name for h in own]
-            headers = [header for header in headers if header.name not in removed] + own
+        for rule in self.headers.matching(request):
+            own = [Header(name, rule.filled(text), at) for name, text, at in rule.headers]
+            headers = [old for old in headers if old.name not in rule.removed_headers] + own
         return answer._replace(headers=tuple(headers)) if headers else answer
 
     def without_headers(self, request: HostRequest) -> Answer:
         own = self.by_file(request)
         answer = own if own.file else self.by_code(request)
-        match = self.redirects.first(request, has_file=bool(own.file))
-        if match and (match.rule.is_forced or not answer):
-            return self.by_rule(match, request)
+        rule = self.redirects.first(request, has_file=bool(own.file))
+        if rule and (rule.is_forced or not answer):
+            return self.by_rule(rule, request)
         # A rewrite that leads to nothing leaves the request to the next one.
-        rewritten = (self.by_rule(match, request) for match in self.rewrites.matching(request))
+        rewritten = (self.by_rule(rule, request) for rule in self.rewrites.matching(request))
         return answer or next((one for one in rewritten if one is not MISSING), own)
 
     def by_file(self, request: HostRequest) -> Answer:
@@ -147,8 +144,8 @@ class Host:
     def endings_for(self, path: str) -> Sequence[str]:
         return self.page_endings
 
-    def by_rule(self, match: RuleMatch, request: HostRequest) -> Answer:
-        rule, target = match.rule, match.filled(match.rule.target)
+    def by_rule(self, rule: HostRule, request: HostRequest) -> Answer:
+        target = rule.filled(rule.target)
         if rule.unchecked:
             return unchecked(rule.unchecked, rule.place)
         if rule.status >= 400:
@@ -180,8 +177,8 @@ class Host:
         """Why the host's services, a function or a framework may answer a path with no file."""
         if request.path.startswith(self.own_paths):
             return unchecked(f"one of {self.label}'s own services answers it", None)
-        if match := self.code.first(request):
-            return unchecked(match.rule.unchecked or FUNCTION, match.rule.place)
+        if rule := self.code.first(request):
+            return unchecked(rule.unchecked or FUNCTION, rule.place)
         return self._by_framework
 
 

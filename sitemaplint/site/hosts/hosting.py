@@ -11,7 +11,6 @@ from sitemaplint.site.hosts.firebase import Firebase
 from sitemaplint.site.hosts.github_pages import GitHubPages, Jekyll
 from sitemaplint.site.hosts.host import Host, StaticServer
 from sitemaplint.site.hosts.netlify import Netlify
-from sitemaplint.site.hosts.patterns import Undecided
 from sitemaplint.site.hosts.request import MISSING, HostRequest, request_for, unchecked
 from sitemaplint.site.hosts.server_code import SCRIPT_ENDINGS, ServerCode
 from sitemaplint.site.hosts.vercel import Vercel
@@ -70,8 +69,8 @@ class Hosting:
                 return self._code.script(answer.file)
             if answer.status == 404 and not answer.place:
                 return self._code.route(request) or self._missing(request)
-        except Undecided as error:
-            return unchecked("a rule's pattern is too slow or too unusual to run", error.place)
+        except Unreadable as error:
+            return unchecked(error.message, error.place)
         return answer
 
     def _missing(self, request: HostRequest) -> Answer:
@@ -92,7 +91,7 @@ class Hosting:
         request = request_for(origin, tail)
         try:
             answers = [host.without_headers(request) for host in self._hosts]
-        except Undecided:
+        except Unreadable:
             return False
         is_served = all(answer.status == 200 and not answer.is_fallback for answer in answers)
         return is_served and not self._code.has_rewrite_rule(request.decoded[1:])

@@ -104,8 +104,9 @@ class Netlify(Host):
                 HostRule(path, entry.place, headers=headers) for path in entry["for"].texts()
             ]
         for block in blocks:
-            if block.headers:
-                yield block._replace(pattern="(?i)" + _pattern(block.pattern, WILDCARD)[0])
+            if replaced := [header.name for header in block.headers]:
+                pattern = "(?i)" + _pattern(block.pattern, WILDCARD)[0]
+                yield block._replace(pattern=pattern, removed_headers=replaced)
 
 
 def _caseless(path: str) -> str:
@@ -193,7 +194,7 @@ def _code(project: Project, settings: Setting) -> Iterator[HostRule]:
     named.append(settings["functions"]["directory"])
     folders = [joined(folder, "netlify") for folder in project.folders]
     folders += [beside(settings, base, folder.text) for folder in named if folder.text]
-    for path in (joined(folder, file) for folder in folders for file in project.files_in(folder)):
-        if path.endswith(_SCRIPTS) and (found := search_file(path, _DECLARED_PATH)):
+    for path in (path for folder in folders for path in project.files_in(folder, _SCRIPTS)):
+        if found := search_file(path, _DECLARED_PATH):
             place, declared = found
             yield HostRule(starting_like(declared[1] or "/*"), place)

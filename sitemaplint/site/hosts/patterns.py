@@ -8,6 +8,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from sitemaplint.model.findings import Place
+from sitemaplint.site.config_files import Unreadable
 
 if TYPE_CHECKING:
     import regex
@@ -38,13 +39,6 @@ _GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "/*": "/(?=[^/])[^/]*", "*": "
 WILDCARD = r"(\*|:[A-Za-z][A-Za-z0-9_]*)"
 
 
-class Undecided(Exception):
-    """We cannot tell whether the pattern at this place matches."""
-
-    def __init__(self, place: Place) -> None:
-        self.place = place
-
-
 class Pattern:
     """A regular expression from a host's file. It is given up if its matches take too long."""
 
@@ -61,7 +55,7 @@ class Pattern:
                 self._compiled = None
             finally:
                 self._seconds += perf_counter() - start
-        raise Undecided(self._place)
+        raise Unreadable(self._place, "a rule's pattern is too slow or too unusual to run")
 
     @cached_property
     def _compiled(self) -> "regex.Pattern[str] | None":

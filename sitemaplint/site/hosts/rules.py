@@ -1,9 +1,9 @@
 """The rules that every host's files are turned into, and finding those that match a request."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sitemaplint.model.findings import Place
 from sitemaplint.model.visit import Header
@@ -11,9 +11,6 @@ from sitemaplint.site.config_files import Setting, Unreadable
 from sitemaplint.site.hosts.patterns import Pattern, needed_text
 from sitemaplint.site.hosts.request import HostRequest
 from sitemaplint.urls.wildcards import Wildcards
-
-if TYPE_CHECKING:
-    import regex
 
 FUNCTION = "a function may answer it"
 CONDITIONAL = "a rule for it has a condition, such as a cookie, a country or a query"
@@ -40,18 +37,14 @@ class HostRule(NamedTuple):
     """What it asks of the request's host and query."""
     headers: Sequence[Header] = ()
     removed_headers: Sequence[str] = ()
-
-
-class RuleMatch(NamedTuple):
-    rule: HostRule
-    found: "regex.Match[str]"
+    """The names of the earlier rules' headers that it drops or replaces."""
+    caught: Mapping[str, str] = {}
+    """In a rule that has matched: the text of each group, by its name and by its number."""
 
     def filled(self, template: str) -> str:
         """Puts what each group caught where its `:name`, `:1` or `$1` stands."""
-        if not (groups := self.found.groups("")):
+        if not (values := self.caught):
             return template
-        values = {str(number): group for number, group in enumerate(groups, 1)}
-        values |= dict(zip(self.rule.names, groups, strict=False)) | self.found.groupdict("")
         names = "|".join(map(re.escape, sorted(filter(None, values), key=len, reverse=True)))
         # `/:rest*` is spelt as in the pattern, and takes its slash along if it caught nothing.
         reference = rf"(/?)[:$]({names})(?![0-9])(?:\([^()]*\))?([*+]|\?(?=/|$))?"
@@ -78,19 +71,21 @@ class RuleList:
         # A search for this text spares most of the patterns from being compiled and run.
         self._needed = Wildcards([f"*{needed_text(rule.pattern)}*" for rule in self.all])
 
-    def matching(self, request: HostRequest) -> Iterator[RuleMatch]:
+    def matching(self, request: HostRequest) -> Iterator[HostRule]:
         subject = self._subject(request)
         for number in sorted(self._needed.suspects(subject.casefold())):
             rule = self.all[number]
             applies = not rule.applies or rule.applies(request)
             if applies and (found := self._patterns[number].match(subject)):
-                yield RuleMatch(rule, found)
+                caught = {str(at): text for at, text in enumerate(found.groups(""), 1)}
+                caught |= zip(rule.names, found.groups(""), strict=False)
+                yield rule._replace(caught=caught | found.groupdict(""))
 
-    def first(self, request: HostRequest, *, has_file: bool = False) -> RuleMatch | None:
+    def first(self, request: HostRequest, *, has_file: bool = False) -> HostRule | None:
         """The first rule that matches. One that may not apply counts only where no file answers."""
-        for match in self.matching(request) if self.all else ():
-            if not (has_file and match.rule.unchecked == CONDITIONAL):
-                return match
+        for rule in self.matching(request) if self.all else ():
+            if not (has_file and rule.unchecked == CONDITIONAL):
+                return rule
         return None
 
 
@@ -119,7 +114,7 @@ def json_rules(
         rule = rule_of(entry)
         for pair in entry["headers"].entries() if not rule.unchecked else ():
             if own := indexing_header(pair["key"].text or "", pair["value"].text or "", pair.place):
-                headers.append(rule._replace(headers=own))
+                headers.append(rule._replace(headers=own, removed_headers=[own[0].name]))
     return redirects, rewrites, headers
 
 

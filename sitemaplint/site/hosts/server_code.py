@@ -115,8 +115,8 @@ class ServerCode:
         for file, folder in self._htaccess_files(request.decoded[1:]).items():
             # A RewriteRule sees the part below its folder, and a Redirect the whole path.
             below = request._replace(decoded=request.decoded.removeprefix(f"/{folder}"))
-            if match := self._htaccess(file).first(below) or self._htaccess(file).first(request):
-                return unchecked(f"a rule in {_HTACCESS} may answer it", match.rule.place)
+            if rule := self._htaccess(file).first(below) or self._htaccess(file).first(request):
+                return unchecked(f"a rule in {_HTACCESS} may answer it", rule.place)
         return None
 
 

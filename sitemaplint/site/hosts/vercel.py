@@ -10,14 +10,7 @@ from sitemaplint.site.config_files import Setting, Unreadable, search_file
 from sitemaplint.site.hosts.host import Host
 from sitemaplint.site.hosts.patterns import Pattern, from_path_pattern
 from sitemaplint.site.hosts.request import HostRequest, unchecked
-from sitemaplint.site.hosts.rules import (
-    CONDITIONAL,
-    HostRule,
-    RuleList,
-    RuleMatch,
-    for_any_path,
-    json_rules,
-)
+from sitemaplint.site.hosts.rules import CONDITIONAL, HostRule, RuleList, for_any_path, json_rules
 from sitemaplint.site.hosts.server_code import UNREAD_VERCEL_FILES
 from sitemaplint.site.hosts.spellings import ALL_SERVED
 from sitemaplint.site.project import BUILD_TOOLS, Project, beside, joined
@@ -84,11 +77,10 @@ class Vercel(Host):
     def without_headers(self, request: HostRequest) -> Answer:
         return self._respelt(request) or super().without_headers(request)
 
-    def by_rule(self, match: RuleMatch, request: HostRequest) -> Answer:
-        rule = match.rule
+    def by_rule(self, rule: HostRule, request: HostRequest) -> Answer:
         if self._clean_urls and rule.status == 200 and rule.target.endswith(".html"):
             return unchecked('"cleanUrls" may hide the .html file of its rewrite', rule.place)
-        return super().by_rule(match, request)
+        return super().by_rule(rule, request)
 
     def _respelt(self, request: HostRequest) -> Answer | None:
         """The redirect by `cleanUrls` or `trailingSlash`, whether or not there is a file."""

@@ -15,6 +15,7 @@ from sitemaplint.model.rule import Rule
 from sitemaplint.parallel import in_parallel
 from sitemaplint.read.document import read
 from sitemaplint.read.faults import Fault
+from sitemaplint.read.load import stored_bytes
 from sitemaplint.read.locate import Locator
 from sitemaplint.read.reading import Reading
 from sitemaplint.read.sitemap import Sitemap
@@ -71,18 +72,24 @@ def lint_file(source: Source, settings: Settings, facts: Facts = ()) -> Result:
 def _lint_and_fix(source: Source, settings: Settings, facts: Facts) -> Result:
     failures: list[str] = []
     lint = partial(_lint, settings=settings, failures=failures)
-    sitemap, findings, edits = lint(source)
-    repairs, patch = 0, b""
-    if edits and (source.path or settings.diff) and "://" not in source.name:
-        from sitemaplint.fix.passes import fix
+    stored = stored_bytes(source) if settings.fix else source.data
+    sitemap, findings, edits = lint(source._replace(data=stored))
+    repairs, diff = 0, b""
+    if stored and edits and (source.path or settings.diff) and "://" not in source.name:
+        from sitemaplint.fix import atomic, passes, patch
 
         try:
-            repairs, written, patch = fix(sitemap, edits, lint, write=not settings.diff)
-            sitemap, findings = written or (sitemap, findings)
+            count, fixed, left = passes.repaired(sitemap, edits, lint)
+            if settings.diff:
+                diff = patch.patch(source.name, stored, stored_bytes(fixed.source))
+            else:
+                atomic.write_atomically(source.name, stored_bytes(fixed.source), expected=stored)
+                sitemap, findings = fixed, left
+            repairs = count
         except SitemaplintError as error:
             failures.append(str(error))
     distinct = list(dict.fromkeys(failures))  # each pass of the repair repeats them
-    return Result(SiteFile(source, sitemap, facts), findings, distinct, repairs, patch)
+    return Result(SiteFile(source, sitemap, facts), findings, distinct, repairs, diff)
 
 
 def _lint(

@@ -7,9 +7,7 @@ from contextlib import suppress
 
 from sitemaplint.model.errors import SitemaplintError
 
-
-class Changed(Exception):
-    """Another program has written the file, and its version was kept."""
+_CHANGED = "it changed while it was being fixed"
 
 
 def is_stream(path: str) -> bool:
@@ -30,8 +28,7 @@ def _descriptor(path: str) -> int | None:
 def write_atomically(path: str, data: bytes, *, expected: bytes | None = None) -> None:
     """Keeps the mode and owner, writes through a symbolic link, and spares a read-only file.
 
-    A stream is written to, not replaced. Raises `Changed` if the file no longer holds the
-    `expected` bytes.
+    A stream is written to, not replaced. A file that no longer holds the `expected` bytes is kept.
     """
     try:
         if expected is None and is_stream(path):
@@ -62,11 +59,11 @@ def _replace(path: str, data: bytes, expected: bytes | None) -> None:
         with suppress(OSError):
             os.link(path, old)
         if not _holds(path, expected):
-            raise Changed
+            raise OSError(errno.EBUSY, _CHANGED)
         os.replace(new, path)
         if os.path.exists(old) and not _holds(old, expected):
             os.replace(old, path)
-            raise Changed
+            raise OSError(errno.EBUSY, _CHANGED)
     finally:
         for name in (new, old):
             with suppress(FileNotFoundError):

@@ -57,18 +57,14 @@ def gunzip(data: bytes, limit: int) -> bytes:
 
 def peek(source: Source, length: int = 2**16) -> str:
     """The start of a file, for planning a run. Empty if it cannot be read, which comes up later."""
-    try:
-        data = stored_bytes(source, length)[:length]
-    except SitemaplintError:
-        return ""
-    if data.startswith(GZIP_MAGIC):
-        import zlib
+    import zlib
 
-        try:
+    with suppress(SitemaplintError, zlib.error):
+        data = stored_bytes(source, length)[:length]
+        if data.startswith(GZIP_MAGIC):
             data = zlib.decompressobj(wbits=31).decompress(data, length)
-        except zlib.error:
-            return ""
-    return data.decode("utf-8", "replace")
+        return data.decode("utf-8", "replace")
+    return ""
 
 
 def decode(data: bytes) -> tuple[str, str, bool]:

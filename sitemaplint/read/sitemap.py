@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 from sitemaplint.model.columns import Column
 from sitemaplint.model.findings import ENTRY, Edit, Hit, Span
@@ -111,15 +112,12 @@ class Sitemap:
     def entry_text(self, entry: int) -> str:
         return self.text[slice(*self.entry_spans()[entry])]
 
-    def entry_lines(self, entries: set[int]) -> dict[int, int]:
-        """The line on which each of the entries starts."""
-        lines, line, passed = {}, 1, 0
+    @cached_property
+    def entry_lines(self) -> list[int]:
+        """The line on which each entry starts."""
         line_end = "\n" if "\n" in self.text else "\r"
-        for entry in sorted(entries):
-            start = self.entry_spans()[entry][0]
-            lines[entry] = line = line + self.text.count(line_end, passed, start)
-            passed = start
-        return lines
+        gaps = pairwise([0, *(start for start, _ in self.entry_spans())])
+        return list(accumulate((self.text.count(line_end, *gap) for gap in gaps), initial=1))[1:]
 
     def removal(self, entry: int) -> Edit | None:
         """The edit that deletes an entry, and its line if it has one to itself.

@@ -27,8 +27,7 @@ def loc_duplicate(sitemap: Sitemap) -> Iterator[Hit]:
     urls = sitemap.loc_urls
     if not (repeats := urls.repeated_pages and _unexplained(urls, urls.repeats(urls.keys))):
         return
-    entries = sitemap.locs.entries
-    lines = sitemap.entry_lines({entries[first] for _, first in repeats})
+    entries, lines = sitemap.locs.entries, sitemap.entry_lines
     with_extensions = {
         entry
         for field, column in sitemap.columns.items()

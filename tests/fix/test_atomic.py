@@ -35,8 +35,8 @@ def by_rename():
 @pytest.mark.parametrize(
     ("owner", "step", "write"),
     [
-        (passes, "stored_bytes", in_place),
-        (passes, "stored_bytes", lambda: FILE.write_bytes(b"\x1f\x8b half a gzip stream")),
+        (passes, "load", in_place),
+        (passes, "load", lambda: FILE.write_bytes(b"\x1f\x8b half a gzip stream")),
         (os, "fsync", in_place),
         (os, "fsync", by_rename),
         (os, "fsync", FILE.unlink),
@@ -59,7 +59,7 @@ def test_another_programs_write_is_kept(monkeypatch, owner, step, write):
     monkeypatch.setattr(owner, step, interrupted)
     result = invoke(FILE, "--fix")
     assert (result.exit_code, folder()) == (2, theirs)
-    assert "sitemap.xml changed while it was being fixed" in result.stderr
+    assert "sitemap.xml: it changed while it was being fixed" in result.stderr
 
 
 def test_a_file_system_without_hard_links(monkeypatch):

@@ -3,20 +3,17 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, file_hit
 from sitemaplint.rules.site.causes import WRONG_URLS
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.site.address import ROBOTS, Address
 from sitemaplint.site.files import SiteFile, SiteHit, without_twins
+from sitemaplint.site.pages.document import Document
 from sitemaplint.site.replacements import provable
 from sitemaplint.site.site import Site
 from sitemaplint.urls.hosts import is_local, is_placeholder
 from sitemaplint.urls.origin import Origin, is_public, origin_of
-
-if TYPE_CHECKING:
-    from sitemaplint.site.pages.document import Document
 
 # The hosts' names for one deploy or branch, as opposed to those for a project.
 _ONE_DEPLOY = (
@@ -207,7 +204,7 @@ def preview_noindex(site: Site) -> Iterator[SiteHit]:
         yield site.anchor.hit(file_hit(f"the preview has {means}", help))
 
 
-def written_canonical_origin(document: "Document") -> str:
+def written_canonical_origin(document: Document) -> str:
     link = document.head.css_first('link[rel~="canonical" i][href]')
     return origin_of((link and link.attributes["href"]) or "").key
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from sys import intern
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sitemaplint.model.findings import Hit, Severity
 from sitemaplint.read.sitemap import HREFLANG, HREFLANG_HREF, Sitemap
@@ -12,13 +12,11 @@ from sitemaplint.rules.site.listed import loc_rows, real_pages
 from sitemaplint.rules.site.phrases import how_kept_out
 from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling
 from sitemaplint.site.files import SiteFile, SiteHit
+from sitemaplint.site.pages.document import Document
 from sitemaplint.site.replacements import provable
 from sitemaplint.site.site import Site
 from sitemaplint.urls.identity import static_page_key
 from sitemaplint.urls.origin import origin_of, tail_of
-
-if TYPE_CHECKING:
-    from sitemaplint.site.pages.document import Document
 
 _DEFAULT = "x-default"
 
@@ -90,7 +88,7 @@ def _redirects_soundly(found: Diagnosis) -> bool:
     return found.redirect not in (None, Redirect.BROKEN) and not found.fault
 
 
-def head_alternates(document: "Document") -> str:
+def head_alternates(document: Document) -> str:
     """Returns codes and URLs in turn as one string, since each page may have dozens."""
     if not document.may_mention(b"hreflang"):
         return ""

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sitemaplint.model.findings import Severity, Topic
 from sitemaplint.model.rule import Rule
 from sitemaplint.read.sitemap import Sitemap
 from sitemaplint.site.files import SiteHit
+from sitemaplint.site.pages.document import Document
 from sitemaplint.site.site import Site
-
-if TYPE_CHECKING:
-    from sitemaplint.site.pages.document import Document
 
 
 class Need(Enum):
@@ -32,7 +30,7 @@ def site_rule(
     severity: Severity,
     *needs: Need,
     file_facts: Iterable[Callable[[Sitemap], Any]] = (),
-    page_facts: "Iterable[Callable[[Document], Any]]" = (),
+    page_facts: Iterable[Callable[[Document], Any]] = (),
     topic: Topic | None = None,
     remedy: str | None = None,
     reports_unchecked: bool = False,

@@ -17,7 +17,6 @@ from sitemaplint.model.profile import Profile
 from sitemaplint.paths import forward_slashes
 from sitemaplint.settings.profiles import PROFILES, combined
 from sitemaplint.settings.registry import all_rules, comma_separated, expand, selectors
-from sitemaplint.site.hosts import HOSTS
 from sitemaplint.urls.identity import folder_of
 from sitemaplint.urls.origin import split_url
 from sitemaplint.wording import one_of, unknown
@@ -132,11 +131,17 @@ Patterns = Annotated[
 ]
 
 
+def _hosts() -> Iterable[str]:
+    from sitemaplint.site.hosts import HOSTS
+
+    return HOSTS
+
+
 class TargetOptions(TypedDict, total=False):
     """Those that a configuration nearer to a target sets for that target."""
 
     base_url: Annotated[Text, Option(CHOOSE, "URL", "The target's public address.")]
-    host: Annotated[Text, Option(CHOOSE, "NAME", "What serves the folder: {}.", lambda: HOSTS)]
+    host: Annotated[Text, Option(CHOOSE, "NAME", "What serves the folder: {}.", _hosts)]
     profile: Annotated[Texts, Option(CHOOSE, "NAME", "Whose limits apply: {}.", PROFILES.keys)]
     select: Annotated[Texts, Option(CHOOSE, "RULES", "Only these rules or prefixes.", selectors)]
     ignore: Annotated[Texts, Option(CHOOSE, "RULES", "Not these rules or prefixes.", selectors)]

@@ -1,6 +1,6 @@
 """A linted file as site rules see it: the facts that they asked for, and not the file itself."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
@@ -69,6 +69,24 @@ def listed_lastmods(sitemap: Sitemap) -> Strings:
         return Strings(lastmods.joined)
     by_entry = dict(zip(lastmods.entries, lastmods, strict=True))
     return Strings(join([by_entry.get(entry, "") for entry in locs.entries]))
+
+
+def loc_rows(sitemap: Sitemap, field: str) -> Sequence[int]:
+    """For each value of a field, the row of its entry's `<loc>`, or -1."""
+    entries = sitemap.column(field).entries
+    if not entries or len(sitemap.locs) == sitemap.entry_count:
+        return entries
+    row_of = {entry: row for row, entry in enumerate(sitemap.locs.entries)}
+    return [row_of.get(entry, -1) for entry in entries]
+
+
+def lastmod_rows(sitemap: Sitemap) -> dict[int, int]:
+    """For the row of each `<loc>` that has one, the row of its `<lastmod>`."""
+    return {loc_row: row for row, loc_row in enumerate(loc_rows(sitemap, "lastmod"))}
+
+
+def news_rows(sitemap: Sitemap) -> frozenset[int]:
+    return frozenset(loc_rows(sitemap, "news:title"))
 
 
 def role(sitemap: Sitemap) -> str:

@@ -14,6 +14,7 @@ from sitemaplint.model.visit import Visit
 from sitemaplint.site.diagnosis import Diagnoser, Diagnosis
 from sitemaplint.site.files import SiteFile, SiteHit, listed_urls, page_lists, value_of
 from sitemaplint.site.finders import Finder
+from sitemaplint.site.pages.document import Document
 from sitemaplint.site.robots import RobotsFile
 from sitemaplint.site.tour import Plan, Tour
 from sitemaplint.urls.column import Urls
@@ -22,7 +23,6 @@ from sitemaplint.urls.robots import Robots
 
 if TYPE_CHECKING:
     from sitemaplint.site.history import Previous
-    from sitemaplint.site.pages.document import Document
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ class ListedPage:
         self.file, self.row, self.diagnosis = file, row, diagnosis
         self.url, self.visit = diagnosis.url, diagnosis.visit
 
-    def fact(self, fact: "Callable[[Document], T]") -> T | None:
+    def fact(self, fact: Callable[[Document], T]) -> T | None:
         """Returns a fact of the page at the end of the visit, or None if no page was read."""
         is_read = self.visit.is_alive and not self.visit.is_resumed
         return value_of(fact, self.visit.page.facts or {}) if is_read else None

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
-from sitemaplint.model.findings import Hit, Severity
+from sitemaplint.model.findings import Hit, Severity, grouped
 from sitemaplint.read.sitemap import HREFLANG, HREFLANG_HREF, Sitemap
-from sitemaplint.rules.site.causes import shared_faults, wrong_paths
+from sitemaplint.rules.site.causes import real_pages, shared_faults, wrong_paths
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import loc_rows, real_pages
 from sitemaplint.rules.site.phrases import how_kept_out
 from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling
-from sitemaplint.site.files import SiteFile, SiteHit
+from sitemaplint.site.files import SiteFile, SiteHit, loc_rows
 from sitemaplint.site.pages.document import Document
 from sitemaplint.site.replacements import provable
 from sitemaplint.site.site import Site
@@ -139,9 +138,10 @@ def _contradiction(site: Site, listed: dict[str, str], own: dict[str, str]) -> s
     for code in sorted(listed.keys() & own.keys()):
         if key[listed[code]] != key[own[code]]:
             return f"for {code}, the page has {own[code]} and the sitemap {listed[code]}"
+    said = grouped(sorted(own.keys() - {_DEFAULT}), lambda code: key[own[code]])
+    languages = {(key[url], code[:2]) for code, url in listed.items()}
     for code, url in listed.items():
-        said = {c[:2] for c, u in own.items() if c != _DEFAULT and key[u] == key[url]}
-        is_shared = any(c[:2] in said and key[u] == key[url] for c, u in listed.items())
-        if said and code != _DEFAULT and not is_shared:
-            return f"{url} is {code} in the sitemap, and {', '.join(sorted(said))} in the page"
+        others = said.get(key[url], []) if code != _DEFAULT else []
+        if others and languages.isdisjoint((key[url], other[:2]) for other in others):
+            return f"{url} is {code} in the sitemap, and {others[0]} in the page"
     return None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from sitemaplint.model.findings import Cause, Obstacle, Topic, grouped
 from sitemaplint.model.visit import Noindex, Visit
-from sitemaplint.rules.site.listed import real_pages
+from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site.phrases import how_noindex
 from sitemaplint.site.diagnosis import Diagnosis, Redirect, is_respelling, is_unreachable
 from sitemaplint.site.replacements import (
@@ -17,7 +17,7 @@ from sitemaplint.site.replacements import (
     rare_canonicals,
     replacements,
 )
-from sitemaplint.site.site import Site, once_per_site
+from sitemaplint.site.site import ListedPage, Site, once_per_site
 from sitemaplint.urls.identity import (
     is_same_page,
     path_of,
@@ -49,6 +49,13 @@ def wrong_origin(listed: str, right: str) -> Cause:
         f"make the sitemap list {right}",
         origin=listed,
     )
+
+
+@once_per_site
+def real_pages(site: Site) -> list[ListedPage]:
+    """Leaves out error pages, favicons and the like, which have a finding of their own."""
+    others = {file: file.fact(not_page_rows) for file in site.page_lists}
+    return [page for page in site.pages if page.row not in others[page.file]]
 
 
 @once_per_site

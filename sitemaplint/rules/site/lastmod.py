@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from sitemaplint.model.findings import Hit, Severity, Topic, is_most
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import lastmod_rows
 from sitemaplint.rules.w3c_dates import is_full_date
-from sitemaplint.site.files import SiteHit, listed_lastmods
+from sitemaplint.site.files import SiteHit, lastmod_rows, listed_lastmods
 from sitemaplint.site.history import comparison_of
 from sitemaplint.site.site import ListedPage, Site, once_per_site
 from sitemaplint.wording import counted

@@ -7,8 +7,8 @@ from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, file_hit
 from sitemaplint.model.visit import Unchecked, Why
 from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site import causes
+from sitemaplint.rules.site.causes import real_pages
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import real_pages
 from sitemaplint.rules.site.phrases import by_rule, how_dead, how_kept_out, which_rule
 from sitemaplint.site.diagnosis import Redirect, is_respelling, is_unreachable
 from sitemaplint.site.files import SiteHit

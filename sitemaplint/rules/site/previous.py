@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, file_hit
 from sitemaplint.model.report import Fate, LostUrl
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import lastmod_rows
 from sitemaplint.rules.site.phrases import how_kept_out, how_redirected
 from sitemaplint.site.diagnosis import Diagnosis, Redirect
-from sitemaplint.site.files import SiteHit
+from sitemaplint.site.files import SiteHit, lastmod_rows
 from sitemaplint.site.history import comparison_of
 from sitemaplint.site.site import Site
 from sitemaplint.site.survey import main_origin

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from sitemaplint.model.columns import Strings, join
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, Topic, file_hit
 from sitemaplint.rules.site import causes
+from sitemaplint.rules.site.causes import real_pages
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import news_rows, real_pages
 from sitemaplint.rules.site.phrases import how_noindex
-from sitemaplint.site.files import SiteFile, SiteHit, listed_urls
+from sitemaplint.site.files import SiteFile, SiteHit, listed_urls, news_rows
 from sitemaplint.site.site import Site
 from sitemaplint.urls.identity import is_same_page
 from sitemaplint.urls.origin import origin_of

@@ -9,12 +9,12 @@ from sitemaplint.paths import relative_name
 from sitemaplint.read.sitemap import ROBOTS_SITEMAP, STYLESHEET, Sitemap
 from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site.declare import Need, site_rule
-from sitemaplint.rules.site.listed import lastmod_rows
 from sitemaplint.rules.w3c_dates import is_full_date, read_date
 from sitemaplint.site.files import (
     DeadEnd,
     SiteFile,
     SiteHit,
+    lastmod_rows,
     listed_lastmods,
     page_lists,
     without_twins,

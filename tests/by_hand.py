@@ -8,7 +8,6 @@ from sitemaplint import FileSummary, Finding, Kind, Report, Severity, UrlRecord
 from sitemaplint.engine.problems import problems_of
 from sitemaplint.formats import Style, render
 from sitemaplint.model.report import Listing, SiteSummary
-from sitemaplint.settings.registry import all_rules
 
 
 def on(path, rule="page-redirect", severity=Severity.WARNING, message="m", **more):
@@ -17,7 +16,7 @@ def on(path, rule="page-redirect", severity=Severity.WARNING, message="m", **mor
 
 def report_of(*findings, records=(), **site):
     """Of one site; the other keywords are fields of its summary."""
-    report = Report(all_rules(), Severity.ERROR, NOW)
+    report = Report(Severity.ERROR, NOW)
     paths = tuple(dict.fromkeys(["s.xml", *(finding.path for finding in findings)]))
     counts = Counter(finding.severity for finding in findings)
     report.findings = list(findings)
@@ -27,7 +26,6 @@ def report_of(*findings, records=(), **site):
     report.files = [FileSummary(path, Kind.URLSET, 9, 9, True) for path in paths if ".xml" in path]
     site = {"exit_code": int(Severity.ERROR in counts), **site}
     report.sites = [SiteSummary("dist", f"{SITE}/", paths=paths, counts=counts, **site)]
-    report.counts.update((finding.rule, finding.severity) for finding in findings)
     report.problems = problems_of(report)
     return report
 

@@ -69,7 +69,7 @@ def _execute(words: Values) -> int:
         values = _with_precedence(config.values, given)
         report = _lint(values, given, config.root, files)
     except Exception as error:
-        report = Report({}, None, datetime.now(UTC))
+        report = Report(None, datetime.now(UTC))
         report.failures.append(_failure(error, values))
     output.deliver(report, files, values)
     return report.exit_code

@@ -16,7 +16,7 @@ from sitemaplint.settings.options import Settings
 from sitemaplint.settings.registry import first_rules
 from sitemaplint.site.files import SiteFile
 
-RULE_AND_SEVERITY, _POSITION = attrgetter("rule", "severity"), attrgetter("line", "column")
+_SEVERITY, _POSITION = attrgetter("severity"), attrgetter("line", "column")
 _NOTHING_RAN = (
     "no selected rule could run: those on pages need a folder, a site's address or --check-urls, "
     "and those on the last deploy need --previous"
@@ -25,10 +25,10 @@ _NOTHING_RAN = (
 
 class Collector:
     def __init__(self, settings: Settings, targets: Sequence[Target], secrets: Secrets) -> None:
-        self.report = report = Report(first_rules(), settings.fail_on, settings.now)
+        self.report = report = Report(settings.fail_on, settings.now)
         self.rules_run: set[str] = set()
         self._settings, self._in_twins = settings, set[Finding]()
-        self._file_rules = {name for name, rule in report.rules.items() if not rule.is_site_rule}
+        self._file_rules = {name for name, rule in first_rules().items() if not rule.is_site_rule}
         self._room = MAX_FINDINGS
         self._baseline = None
         if path := settings.write_baseline or settings.baseline:
@@ -68,9 +68,9 @@ class Collector:
             findings = new
         if past := findings[self._room :]:
             # Past the limit a file keeps one finding of each rule, so that no fault goes unnamed.
-            one_each = {RULE_AND_SEVERITY(it): it for it in past}
-            job.left_out += Counter(map(RULE_AND_SEVERITY, past)) - Counter(list(one_each))
-            findings = findings[: self._room] + sorted(one_each.values(), key=_POSITION)
+            one_each = {(it.rule, it.severity): it for it in past}.values()
+            job.left_out += Counter(map(_SEVERITY, past)) - Counter(map(_SEVERITY, one_each))
+            findings = findings[: self._room] + sorted(one_each, key=_POSITION)
         self._room = max(0, self._room - len(findings))
         if earlier := job.findings.get(where.path):
             findings = sorted(earlier + findings, key=_POSITION)

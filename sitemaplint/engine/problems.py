@@ -11,6 +11,7 @@ from sitemaplint.model.findings import Cause, Finding, Fix, Obstacle, Severity, 
 from sitemaplint.model.kind import Kind
 from sitemaplint.model.report import Fate, Problem, Report, SiteSummary
 from sitemaplint.paths import is_on_disk
+from sitemaplint.settings.registry import rule_named
 from sitemaplint.urls.origin import Flaw, origin_of
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def _share_of_sample(site: SiteSummary, findings: Part) -> str:
 
 class _Builder:
     def __init__(self, report: Report) -> None:
-        self._listings, self._rules = report.listings, report.rules
+        self._listings = report.listings
         self._entries = {f.path: f.entries for f in report.files if f.kind is not Kind.ROBOTS}
         self._indexes = {f.path for f in report.files if f.kind in (Kind.INDEX, Kind.ROBOTS)}
         self._dead = {lost.url for lost in report.lost or () if lost.fate is Fate.DEAD}
@@ -71,7 +72,7 @@ class _Builder:
 
     def _mistake_of(self, part: Part, origins: dict[str, Cause]) -> object:
         first = part[0]
-        if self._rules[first.rule].topic is not Topic.SITE_URL:
+        if rule_named(first.rule).topic is not Topic.SITE_URL:
             return first.rule, first.severity, first.message, first.remedy
         # With a suggestion, the fault is a slip within the URL, and not the choice of origin.
         if origins and not any(finding.suggestion for finding in part):
@@ -83,13 +84,13 @@ class _Builder:
     def problem(self, site: SiteSummary, parts: list[Part]) -> Problem:
         findings, leads = list(chain.from_iterable(parts)), [part[0] for part in parts]
         first, cause = leads[0], next(filter(None, (lead.cause for lead in leads)), None)
-        broken = {f.path for f in leads if self._rules[f.rule].costs_file(f.severity, f.fix)}
+        broken = {f.path for f in leads if rule_named(f.rule).costs_file(f.severity, f.fix)}
         helps = {finding.help for part in parts if part[0].rule == first.rule for finding in part}
         help = first.help if len(helps) == 1 else None
         covered = {None, help, *((cause.effect, cause.remedy) if cause else ())}
         effect = "search engines can reject the whole file" if broken else None
         advice = self._advice(site, findings, cause)
-        rule = self._rules[first.rule]
+        rule = rule_named(first.rule)
         general = first.remedy if rule.is_site_rule or first.suggestion else rule.remedy
         if cause:
             effect, remedy = cause.effect, advice or cause.remedy
@@ -126,7 +127,7 @@ class _Builder:
         return [u for u in dict.fromkeys(urls) if u in self._dead or (site, u) in self._lost]
 
     def _keeps_out(self, finding: Finding) -> bool:
-        if self._rules[finding.rule].is_site_rule:
+        if rule_named(finding.rule).is_site_rule:
             return bool(finding.obstacle) or finding.url in self._dead
         return finding.severity is Severity.ERROR and finding.is_about_its_url
 
@@ -138,7 +139,7 @@ class _Builder:
     def _advice(self, site: SiteSummary, findings: Part, cause: Cause | None) -> str | None:
         """The generator's own setting, and the file that holds it."""
         first = findings[0]
-        topic = cause.topic if cause else self._rules[first.rule].topic
+        topic = cause.topic if cause else rule_named(first.rule).topic
         flaw = origin_of(first.value).fault if first.value and first.is_about_its_url else None
         if flaw and flaw.kind is Flaw.PLACEHOLDER:  # "None" or "undefined" in place of the address
             topic = Topic.SITE_URL
@@ -158,7 +159,7 @@ class _Builder:
         total = sum(self._entries.get(path, 0) for path in {part[0].path for part in parts})
         faulty = sum(len(set(map(attrgetter("url"), part))) for part in parts)
         is_most = faulty >= _LEAST_FOR_A_TEMPLATE and total / 2 < faulty <= total
-        if not is_most or self._rules[parts[0][0].rule].is_site_rule:
+        if not is_most or rule_named(parts[0][0].rule).is_site_rule:
             return None
         return f"{faulty:,} of {total:,} entries have this fault; look at the code that writes them"
 

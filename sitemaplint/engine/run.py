@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from sitemaplint.engine.account import Ledger
-from sitemaplint.engine.collector import RULE_AND_SEVERITY, Collector
+from sitemaplint.engine.collector import Collector
 from sitemaplint.engine.follow import Follower
 from sitemaplint.engine.secrets import Secrets, scrub_report
 from sitemaplint.engine.targets import Job, Target, Targets
@@ -16,6 +16,7 @@ from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Report, SiteSummary
 from sitemaplint.model.visit import Progress
 from sitemaplint.settings.options import Settings
+from sitemaplint.settings.registry import first_rules
 
 if TYPE_CHECKING:
     from sitemaplint.engine.sites import SiteChecks
@@ -51,8 +52,8 @@ def _report(targets: Targets, collector: Collector) -> Report:
             Follower(targets, collector).read()
         except KeyboardInterrupt:
             report.interrupted = True
-        has_site_rules = any(rule.is_site_rule for rule in report.rules.values())
-        if has_site_rules or not targets.is_one_plain_file:
+        has_site_rules = any(rule.is_site_rule for rule in first_rules().values())
+        if sites or has_site_rules or not targets.is_one_plain_file:
             sites = sites or _site_checks(targets, collector)
             sites.check()
     report.failures += targets.failures.values()
@@ -80,7 +81,6 @@ def _add_site(report: Report, job: Job, sites: "SiteChecks | None") -> None:
     found, settings = job.found, job.settings
     ledger = Ledger(found, sites.of[job] if sites else None, list(chain(*job.findings.values())))
     findings = ledger.raised_by_reach(configured=settings.profile.severities)
-    counts = job.left_out + Counter(map(RULE_AND_SEVERITY, findings))
     summary = SiteSummary(
         name=found.name,
         address=found.address.base if found.address and "://" in found.address.base else None,
@@ -90,7 +90,7 @@ def _add_site(report: Report, job: Job, sites: "SiteChecks | None") -> None:
         urls=sum(file.entries for file in ledger.lists),
         account=ledger.account() if job.has_account else None,
         sitemaps_not_checked=sum(len(file.unchecked_children) for file in found.files),
-        counts=Counter(severity for _, severity in counts.elements()),
+        counts=job.left_out + Counter(finding.severity for finding in findings),
     )
     if sites:
         summary = sites.completed(summary, job, ledger)
@@ -100,6 +100,5 @@ def _add_site(report: Report, job: Job, sites: "SiteChecks | None") -> None:
     report.sites.append(summary._replace(failures=tuple(job.failures), exit_code=code))
     report.failures += job.failures
     report.findings += findings
-    report.counts += counts
     if settings.keeps_records:
         report.listings += ledger.listings(settings.now)

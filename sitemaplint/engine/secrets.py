@@ -9,7 +9,6 @@ from typing import Any
 
 from sitemaplint.model.findings import Finding
 from sitemaplint.model.report import Report
-from sitemaplint.model.rule import Rule
 from sitemaplint.urls.identity import file_path
 from sitemaplint.urls.origin import origin_of
 
@@ -76,14 +75,14 @@ def scrub_report(report: Report, secrets: Secrets) -> None:
     urls = [url for listing in report.listings for url in listing.urls]
     urls += (f"{finding.path} {finding.url or ''}" for finding in report.findings)
     secrets.allow_words_in(" ".join([*urls, *(file.path for file in report.files)]))
-    _scrubbed(report, secrets, report.rules)
+    _scrubbed(report, secrets, {finding.rule for finding in report.findings})
 
 
 def _scrubbed(value: Any, secrets: Secrets, rule_names: Container[str]) -> Any:
     """The data without the secrets; the value itself if it has none, or can be changed in place."""
     if type(value) is str:
         return value if value in rule_names else secrets.scrub(value)  # formats look rules up
-    if isinstance(value, (int, Enum, Rule)) or callable(value):
+    if isinstance(value, (int, Enum)) or callable(value):
         return value
     if not isinstance(value, (tuple, list, set, frozenset, Mapping)):
         for name, field in getattr(value, "__dict__", {}).items():

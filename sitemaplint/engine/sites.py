@@ -15,7 +15,6 @@ from sitemaplint.model.report import Change, SiteSummary, UrlRecord
 from sitemaplint.model.rule import Rule
 from sitemaplint.rules.site.declare import Need
 from sitemaplint.rules.site.lastmod import dates_verdict
-from sitemaplint.settings.registry import all_rules
 from sitemaplint.site.files import SiteFile, SiteHit
 from sitemaplint.site.history import Comparison, Previous, comparison_of
 from sitemaplint.site.site import Site
@@ -31,7 +30,6 @@ class SiteChecks:
         self._visitors: dict[object, Visitor] = {}
         self._compared: dict[Site, Comparison] = {}
         self.of: dict[Job, Site] = {}
-        self._report.rules = all_rules()
 
     def read_history(self) -> None:
         if path := self._targets.settings.resume:

@@ -37,8 +37,8 @@ class Job:
         self.failures: list[str] = []
         self.findings: dict[str, list[Finding]] = {}
         """By the path of each of its files, and of any other that has a finding of this site."""
-        self.left_out: Counter[tuple[str, Severity]] = Counter()
-        """The findings past the run's limit, by rule and severity."""
+        self.left_out: Counter[Severity] = Counter()
+        """The findings past the run's limit."""
         self.is_read = False
         """All its sitemaps were followed, with no failure and no interruption."""
         self.has_account = bool(found.server or settings.check_urls)

@@ -12,6 +12,7 @@ from sitemaplint.formats.terminal import COLOURS, heading, labelled, paint
 from sitemaplint.model.findings import Finding, Fix, Severity, grouped
 from sitemaplint.model.kind import Kind
 from sitemaplint.model.report import Problem, Report
+from sitemaplint.settings.registry import rule_named
 from sitemaplint.wording import counted, shortened
 
 _SHOW_ALL = " (--show-all lists them)"
@@ -54,7 +55,7 @@ class _Block:
 
     def lines(self) -> Iterator[str]:
         problem, first = self._problem, self._problem.first
-        if problem.cause or (first.url and self._report.rules[first.rule].is_site_rule):
+        if problem.cause or (first.url and rule_named(first.rule).is_site_rule):
             yield heading(self._style, first, decoded(problem.title))
             yield from self._advice(problem.help)
             yield from self._pages()
@@ -190,7 +191,7 @@ class _Block:
         """The suggestion as it must stand in the file."""
         is_escaped = (
             self._kinds.get(finding.path) not in (None, Kind.ROBOTS, Kind.TEXT)
-            and not self._report.rules[finding.rule].suggests_markup
+            and not rule_named(finding.rule).suggests_markup
             and "[CDATA[" not in finding.excerpt
         )
         right = shortened(finding.suggestion or "", 600)

@@ -20,8 +20,6 @@ def render_json(report: Report) -> str:
         "findings": list(map(_finding, report.findings)),
         "summary": {
             **_counts(report.sites, report.files),
-            # Two sites may share a file, whose findings count once for the run.
-            **{f"{level}s": report.count(level) for level in Severity},
             "hidden_by_baseline": report.hidden_by_baseline,
             "stale_in_baseline": report.stale_in_baseline,
             "fixed": report.fixed,

@@ -9,6 +9,7 @@ from unicodedata import is_normalized
 
 from sitemaplint.model.findings import Finding
 from sitemaplint.model.report import Change, Problem, Report
+from sitemaplint.settings.registry import rule_named
 from sitemaplint.urls.origin import origin_of, split_url
 from sitemaplint.wording import shortened
 
@@ -68,7 +69,7 @@ def known_origins(problem: Problem, report: Report) -> set[str]:
     urls = [site.address for site in report.sites if site.name == problem.site]
     if problem.cause:
         urls.append(problem.cause.origin)
-    elif not report.rules[problem.first.rule].is_site_rule:
+    elif not rule_named(problem.first.rule).is_site_rule:
         urls.append(problem.first.url)
     return {origin_of(url).key for url in urls if url}
 

@@ -12,10 +12,11 @@ from xxhash import xxh3_128_hexdigest
 from sitemaplint.formats.escape import json_text, printable, repository_path
 from sitemaplint.formats.manual import Manual
 from sitemaplint.formats.phrases import by_turns, described
-from sitemaplint.model.findings import Finding
+from sitemaplint.model.findings import Finding, Severity
 from sitemaplint.model.report import Report
 from sitemaplint.model.rule import Rule
 from sitemaplint.model.version import VERSION
+from sitemaplint.settings.registry import rule_named
 
 # GitHub shows 5,000 results of a run, and rejects a file with more than 25,000.
 MAX_RESULTS = 5_000
@@ -36,14 +37,14 @@ def render_sarif(report: Report) -> str:
         findings = _within_limit(findings)
     names = sorted({finding.rule for finding in findings})
     notices = [("error", failure) for failure in report.shortfalls]
-    if left_out := report.counts.total() - len(findings):
+    if left_out := sum(map(report.count, Severity)) - len(findings):
         notices.append(("warning", f"{left_out:,} more findings are left out; JSON lists them"))
     run = {
         "tool": {
             "driver": {
                 "name": "sitemaplint",
                 "version": VERSION,
-                "rules": [_rule(report.rules[name]) for name in names],
+                "rules": [_rule(rule_named(name)) for name in names],
             }
         },
         "columnKind": "unicodeCodePoints",

@@ -95,10 +95,11 @@ def site_remarks(site: SiteSummary, report: Report) -> list[str]:
 def run_remarks(report: Report) -> list[str]:
     written = report.baseline_written
     hidden = f"written to {written}" if written else "hidden by the baseline"
+    unlisted = sum(map(report.count, Severity)) - len(report.findings)
     remarks = _remarks(
         (report.hidden_by_baseline, "finding", hidden),
         (report.stale_in_baseline, "baseline entry", "stale"),
-        (report.counts.total() - len(report.findings), "finding", "counted but not listed"),
+        (unlisted, "finding", "counted but not listed"),
         (0 if report.patch else report.fixed, "repair", "made"),
     )
     return [*remarks, _OLD_BASELINE] if report.baseline_is_old else remarks

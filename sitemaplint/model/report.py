@@ -1,6 +1,5 @@
 """The outcome of a run."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from enum import StrEnum
@@ -9,7 +8,6 @@ from typing import NamedTuple
 
 from sitemaplint.model.findings import Cause, Finding, Fix, Obstacle, Severity
 from sitemaplint.model.kind import Kind
-from sitemaplint.model.rule import Rule
 
 OUTCOMES = {0: "Passed", 1: "Failed", 2: "Incomplete", 130: "Interrupted"}
 
@@ -217,8 +215,7 @@ class Problem(NamedTuple):
 class Report:
     """What was checked and what was found."""
 
-    def __init__(self, rules: Mapping[str, Rule], fail_on: Severity | None, now: datetime) -> None:
-        self.rules = rules
+    def __init__(self, fail_on: Severity | None, now: datetime) -> None:
         self.fail_on = fail_on
         self.now = now
         self.sites: list[SiteSummary] = []
@@ -227,8 +224,6 @@ class Report:
         """In file and position order."""
         self.problems: list[Problem] = []
         """The findings by the mistake behind them: by site, and then the worst first."""
-        self.counts: Counter[tuple[str, Severity]] = Counter()
-        """Findings by rule and severity, including any past the limit on findings kept."""
         self.failures: list[str] = []
         """What kept us from doing the whole job."""
         self.interrupted = False
@@ -269,12 +264,9 @@ class Report:
     def sitemaps_not_checked(self) -> int:
         return sum(site.sitemaps_not_checked for site in self.sites)
 
-    def __getstate__(self) -> dict[str, object]:
-        rules = {name: self.rules[name].without_code() for name, _ in self.counts}
-        return {**vars(self), "rules": rules}
-
     def count(self, severity: Severity) -> int:
-        return sum(number for (_, level), number in self.counts.items() if level == severity)
+        """It includes any findings past the limit on those kept."""
+        return sum(site.counts.get(severity, 0) for site in self.sites)
 
     def fails(self, severity: Severity) -> bool:
         return self.fail_on is not None and severity.rank <= self.fail_on.rank

@@ -6,14 +6,10 @@ from typing import Any, NamedTuple
 from sitemaplint.model.findings import Fix, Severity, Topic
 
 
-def _no_hits(_: object) -> Iterable[Any]:
-    return ()
-
-
 class Rule(NamedTuple):
     name: str
     severity: Severity
-    check: Callable[[Any], Iterable[Any]] = _no_hits
+    check: Callable[[Any], Iterable[Any]] = lambda _: ()
     """The function that finds its hits. A fault that the reader finds has none."""
     is_site_rule: bool = False
     is_fallback: bool = False
@@ -45,12 +41,6 @@ class Rule(NamedTuple):
         """Whether a search engine can reject the whole file for such a finding."""
         is_overlooked = self.is_overlooked_if_safe and fix is Fix.SAFE
         return self.breaks_file and severity is Severity.ERROR and not is_overlooked
-
-    def without_code(self) -> "Rule":
-        """A copy that can be pickled. It keeps its documentation, and checks nothing."""
-        return self._replace(
-            check=_no_hits, file_facts=(), page_facts=(), doc=self.doc or self.check.__doc__
-        )
 
     @property
     def module(self) -> str:

@@ -16,10 +16,9 @@ from typing import Any, NamedTuple
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Finding, Severity, grouped
-from sitemaplint.model.rule import Rule
 from sitemaplint.model.version import VERSION
 from sitemaplint.paths import folders_up, is_on_disk, relative_name
-from sitemaplint.settings.registry import all_rules
+from sitemaplint.settings.registry import rule_named
 from sitemaplint.urls.identity import page_key, static_page_key
 from sitemaplint.urls.origin import origin_of
 
@@ -113,7 +112,7 @@ class Baseline:
         self._files_met.add(name)
         for finding in findings:
             entry = self._entry(name, finding)
-            if self._is_recording and not _rule(finding.rule).reports_unchecked:
+            if self._is_recording and not rule_named(finding.rule).reports_unchecked:
                 self._entries[entry] += 1
             elif hiding := self._hiding(entry):
                 self._used.update(hiding)
@@ -123,7 +122,7 @@ class Baseline:
 
     def _entry(self, file: str, finding: Finding) -> Entry:
         url = finding.url or ""
-        if url and _rule(finding.rule).keyed_on_page:
+        if url and rule_named(finding.rule).keyed_on_page:
             url = page_key(url)
         elif "@" in url:  # a baseline is committed, and a password should not be
             url = re.sub("//[^/?#]*@", "//", url, count=1)
@@ -149,7 +148,7 @@ class Baseline:
             keys = [(site, other, found.url) for other in others]
             keys += [(found.file, rule, "")] if rule == _ONE_FOR_THE_FILE else []
             return entries or [entry for key in keys for entry in self._by_key.get(key, ())]
-        if not entries and self._release != VERSION and _rule(rule).is_site_rule:
+        if not entries and self._release != VERSION and rule_named(rule).is_site_rule:
             # That release may have put it in another of the site's files, or on each URL.
             entries = self._by_rule.get((site, rule), [])
         left = (entry for entry in entries if self._used[entry] < self._entries[entry])
@@ -191,11 +190,6 @@ class Baseline:
         return json.dumps(document, indent=2) + "\n"
 
 
-def _rule(name: str) -> Rule:
-    """A baseline may name a rule that is no longer installed."""
-    return all_rules().get(name) or Rule(name, Severity.NOTE)
-
-
 def _entries(files: Any) -> Counter[Entry]:
     entries: Counter[Entry] = Counter()
     for file, rules in files.items():
@@ -205,7 +199,7 @@ def _entries(files: Any) -> Counter[Entry]:
             for item in items:
                 match item:
                     case str(url) if "/" in url:
-                        if _rule(rule).keyed_on_page:
+                        if rule_named(rule).keyed_on_page:
                             url = page_key(url + "/")  # as keys are spelt today
                         entries[Entry(file, rule, url=url)] = 1
                     case str():  # in format 1, it stands for any number of findings with no URL

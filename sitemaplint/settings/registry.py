@@ -9,6 +9,7 @@ from importlib import import_module
 from types import ModuleType
 
 from sitemaplint.model.errors import SitemaplintError
+from sitemaplint.model.findings import Severity
 from sitemaplint.model.rule import Rule
 from sitemaplint.read import faults
 from sitemaplint.wording import unknown
@@ -26,6 +27,11 @@ def all_rules() -> dict[str, Rule]:
 def first_rules() -> dict[str, Rule]:
     """At least those that run on each file. Site rules take long to load, so they may be absent."""
     return all_rules() if _may_have_plug_ins() else _by_name(_file_rules())
+
+
+def rule_named(name: str) -> Rule:
+    """A baseline or a pickled report may name a rule that is no longer installed."""
+    return first_rules().get(name) or all_rules().get(name) or Rule(name, Severity.NOTE)
 
 
 def _file_rules() -> list[Rule]:

@@ -66,7 +66,7 @@ def test_a_job_not_done_is_never_shown_as_passed(format, cause):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_nor_is_an_interrupted_one(format):
-    report = Report({}, None, NOW)
+    report = Report(None, NOW)
     report.interrupted = True
     assert re.search(NOT_DONE[format], render(format, report, Style()))
 

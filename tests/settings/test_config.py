@@ -177,7 +177,7 @@ def handed(monkeypatch):
 
     def run(targets, settings, progress):
         seen.append(settings)
-        return Report({}, None, settings.now)
+        return Report(None, settings.now)
 
     monkeypatch.setattr("sitemaplint.cli.command.run", run)
 

@@ -28,13 +28,12 @@ _DELETE_IF_LEFT_OVER = "if this sitemap is left over from an old build, delete i
 
 def problems_of(report: Report) -> list[Problem]:
     """By site. The worst first; then those that keep most URLs out, and those with a cause."""
-    nobody = SiteSummary("", None)
     owners = {path: site for site in reversed(report.sites) for path in site.paths}
     parts = grouped(report.findings, _PART).values()
-    by_site = grouped(parts, lambda part: owners.get(part[0].path, nobody).name)
+    by_site = grouped(parts, lambda part: owners[part[0].path].name)
     builder, problems = _Builder(report), list[Problem]()
     for own in by_site.values():
-        site = owners.get(own[0][0].path, nobody)
+        site = owners[own[0][0].path]
         problems += (builder.problem(site, it) for it in sorted(builder.mistakes(own), key=_rank))
     return problems
 
@@ -65,10 +64,8 @@ class _Builder:
         """One site's parts by mistake. The worst lead, and pages show a mistake best."""
         causes = (part[0].cause for part in parts)
         origins = {origin_of(c.origin).key: c for c in causes if c and c.origin}
-        mistakes: dict[object, list[Part]] = {}
-        for part in sorted(parts, key=lambda p: (p[0].severity.rank, p[0].path in self._indexes)):
-            mistakes.setdefault(part[0].cause or self._mistake_of(part, origins), []).append(part)
-        return mistakes.values()
+        in_order = sorted(parts, key=lambda p: (p[0].severity.rank, p[0].path in self._indexes))
+        return grouped(in_order, lambda p: p[0].cause or self._mistake_of(p, origins)).values()
 
     def _mistake_of(self, part: Part, origins: dict[str, Cause]) -> object:
         first = part[0]

@@ -66,7 +66,7 @@ class _Block:
                 yield from ["", *self._fault(finding, finding.message), *self._remark(finding.help)]
         else:
             is_own = first.help not in problem.covered_helps
-            yield from self._fault(first, first.message + self._times)
+            yield from self._fault(first, first.message + phrases.times(problem))
             yield from self._advice(f"for this one: {first.help}" if is_own else problem.help)
             yield from self._repeats()
         yield from [*self._other_files(), ""]
@@ -80,16 +80,10 @@ class _Block:
             text += f": {some_of(list(map(self._short, subjects[:NAMED])), len(subjects))}"
         else:
             advice = problem.remedy or problem.help
-            text += self._times + (f"; {advice}" if advice else "")
+            text += phrases.times(problem) + (f"; {advice}" if advice else "")
         if more := sum(len(other.findings) for other in others):
             text += f"; {more:,} more of this rule"
         return labelled(self._style, problem.first, text)
-
-    @property
-    def _times(self) -> str:
-        count, files = len(self._problem.findings), len(phrases.paths_of(self._problem))
-        parts = [f"{count:,} times"] * (count > files) + [f"in {files:,} files"] * (files > 1)
-        return f" ({' '.join(parts)})" if parts else ""
 
     def _remark(self, text: str | None, label: str = "", colour: str | None = None) -> list[str]:
         start = f"{self._indent} {paint(self._style, '=', 'blue')} "

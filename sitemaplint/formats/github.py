@@ -31,10 +31,8 @@ def render_github(report: Report) -> str:
 
 def _annotation(problem: Problem, report: Report) -> str:
     first, message = problem.first, _in_one_line(problem, report)
-    if len(problem.findings) > 1 and not problem.cause:
-        files = len(paths_of(problem))
-        where = "this file" if files == 1 else counted(files, "file")
-        message += f" ({len(problem.findings):,} times in {where})"
+    if not problem.cause:
+        message += phrases.times(problem)
     position = f"file={_property(repository_path(first.path))}," if is_on_disk(first.path) else ""
     if position and not first.path.endswith(".gz"):
         position += f"line={first.line},col={first.column},endColumn={first.end_column},"

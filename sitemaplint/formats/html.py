@@ -106,7 +106,7 @@ class SitePart:
 
     def __init__(self, site: SiteSummary, report: Report) -> None:
         self.site, self.remarks = site, site_remarks(site, report)
-        own = (record for record in report.records if record.listed and record.site == site.name)
+        own = (record for record in report.records if record.site == site.name)
         self._records = list({record.url: record for record in own}.values())
         by_state = grouped(self._records, _state)
         self.tally = Tally({state: len(records) for state, records in by_state.items()})

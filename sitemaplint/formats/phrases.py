@@ -82,6 +82,13 @@ def paths_of(problem: Problem) -> list[str]:
     return list(dict.fromkeys(finding.path for finding in problem.findings))
 
 
+def times(problem: Problem) -> str:
+    """How often it stands, as a remark in brackets. Nothing for a single finding."""
+    number, files = len(problem.findings), len(paths_of(problem))
+    parts = [f"{number:,} times"] * (number > files) + [f"in {files:,} files"] * (files > 1)
+    return f" ({' '.join(parts)})" if parts else ""
+
+
 def by_turns(items: Iterable[T], kind: Callable[[T], object]) -> list[T]:
     """The first of each kind, then the second of each, and so on."""
     turns: defaultdict[object, Iterator[int]] = defaultdict(count)

@@ -1,18 +1,20 @@
 """The one place that decides what is wrong with a URL, and whether it can be indexed."""
 
-from collections.abc import Callable, Iterable, Mapping
-from datetime import datetime
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 from sitemaplint.model.findings import Obstacle
 from sitemaplint.model.visit import Noindex, Page, Unchecked, Visit
 from sitemaplint.site.servers.server import BOT_WALL
-from sitemaplint.site.tour import SHELL, Tour
+from sitemaplint.site.tour import SHELL
 from sitemaplint.urls.identity import file_path, path_of, request_key, static_page_key
 from sitemaplint.urls.origin import is_public, origin_of, tail_of
+
+if TYPE_CHECKING:
+    from sitemaplint.site.site import Site
 
 _LEAST_FOR_A_CATCH_ALL = 3  # pages that redirect to one
 
@@ -40,7 +42,7 @@ class Diagnosis(NamedTuple):
     fault: Obstacle | None = None
     """What is wrong with its page, which is the one at the end of any redirects."""
     noindex: Noindex | None = None
-    canonical: str | None = None
+    canonical: str = ""
     """The other URL that its page names, unless the page has a worse fault."""
     indexed_as: str | None = None
     """Where its page is indexed all the same, so that the obstacle costs nothing."""
@@ -87,15 +89,15 @@ def is_unreachable(url: str, source: str) -> bool:
     return is_dummy and origin.host.removeprefix("www.") != own.host.removeprefix("www.")
 
 
-def _other_canonical(visit: Visit) -> str | None:
+def _other_canonical(visit: Visit) -> str:
     """Returns the page's canonical if that is not its own URL. Ones that differ count as none."""
     canonicals, own = visit.page.canonicals, visit.final_url
     if not canonicals or canonicals == (own,):
-        return None
+        return ""
     if own.startswith("/") and is_public(canonicals[0]):  # a folder whose host is not known
         own = origin_of(canonicals[0]).key + own
     keys = set(map(request_key, canonicals))
-    return canonicals[0] if len(keys) == 1 and request_key(own) not in keys else None
+    return canonicals[0] if len(keys) == 1 and request_key(own) not in keys else ""
 
 
 def _end_of(visit: Visit) -> tuple[str, str]:
@@ -106,36 +108,27 @@ def _end_of(visit: Visit) -> tuple[str, str]:
 class Diagnoser:
     """Judges the visits of one site, listed or not, once its listed pages have been looked up."""
 
-    def __init__(
-        self,
-        tour: Tour,
-        crawlers: tuple[str, ...],
-        now: datetime,
-        blocking_rule: Callable[[str], str | None],
-    ) -> None:
-        self._tour, self._crawlers, self._now = tour, crawlers, now
-        self._blocking_rule = blocking_rule
-        self._listed_catch_alls = self._catch_alls(tour.visits.values())
-        self._made_up_ends = {request_key(it.hops[0].target) for it in tour.made_up if it.hops}
+    def __init__(self, site: "Site") -> None:
+        self._site, self._tour = site, site.tour
+        self._listed_catch_alls = self._catch_alls(site.tour.visits.values())
+        self._made_up_ends = {request_key(it.hops[0].target) for it in site.tour.made_up if it.hops}
 
     def of(self, visits: Mapping[str, Visit]) -> dict[str, Diagnosis]:
         """Diagnoses each visit, and looks up the canonicals that respell their page's own URL."""
         catch_alls = self._listed_catch_alls | self._catch_alls(visits.values())
         found = {url: self._diagnosis(url, visit, catch_alls) for url, visit in visits.items()}
-        respelt = {
-            url: each.canonical for url, each in found.items() if each.canonical and not each.fault
-        }
-        named = self._tour.visit(respelt.values())
-        for url, canonical in respelt.items():
-            found[url] = self._with_respelt_canonical(found[url], named[canonical])
+        respelt = [each for each in found.values() if each.canonical and not each.fault]
+        named = self._tour.visit(each.canonical for each in respelt)
+        for each in respelt:
+            found[each.url] = self._with_respelt_canonical(each, named[each.canonical])
         return found
 
     def noindex_of(self, page: Page, *more_crawlers: str) -> Noindex | None:
         """The directive that keeps a page out of the profile's engines today."""
         for noindex in page.noindex:
             is_the_hosts = noindex.is_header and self.has_preview_header
-            is_due = noindex.since is None or noindex.since < self._now
-            is_for_us = noindex.crawler in ("robots", *self._crawlers, *more_crawlers)
+            is_due = noindex.since is None or noindex.since < self._site.now
+            is_for_us = noindex.crawler in ("robots", *self._site.crawlers, *more_crawlers)
             if is_due and is_for_us and not is_the_hosts:
                 return noindex
         return None
@@ -143,7 +136,7 @@ class Diagnoser:
     @cached_property
     def has_preview_header(self) -> bool:
         """Whether every page of a preview on the internet has the `noindex` that hosts add."""
-        if not self._tour.is_public_preview:
+        if not self._site.preview or self._site.is_private:
             return False
         pages = [it.page for it in self._tour.visits.values() if it.is_alive and not it.is_resumed]
         return bool(pages) and all(any(n.is_header for n in page.noindex) for page in pages)
@@ -187,7 +180,7 @@ class Diagnoser:
 
     def _is_blocked(self, url: str, visit: Visit) -> bool:
         """Where we would not ask for a page, we do not ask for its robots.txt either."""
-        return not visit.is_guarded and bool(self._blocking_rule(url))
+        return not visit.is_guarded and bool(self._site.blocking_rule(url))
 
     def _noindex(self, visit: Visit) -> Noindex | None:
         """A page that refreshes at once is only a stub, so its own noindex says nothing."""
@@ -211,7 +204,7 @@ class Diagnoser:
         end = self._at_the_end(url, visit) if is_its_page else Diagnosis(url, visit)
         found = end._replace(redirect=redirect, unchecked=None)
         if redirect is Redirect.BROKEN:
-            return found._replace(obstacle=Obstacle.BROKEN_REDIRECT, canonical=None)
+            return found._replace(obstacle=Obstacle.BROKEN_REDIRECT, canonical="")
         if visit.unchecked and (visit.status in (401, 403) or visit.unchecked == BOT_WALL):
             return Diagnosis(url, visit, unchecked=visit.unchecked)
         stays = origin_of(visit.final_url).key == origin_of(visit.url).key

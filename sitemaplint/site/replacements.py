@@ -137,7 +137,7 @@ def rare_canonicals(site: Site) -> dict[str, Diagnosis]:
 
 def differs_in_query(found: Diagnosis) -> bool:
     """Whether only the query tells a page from its canonical. A script may fill it by that."""
-    return is_respelling(path_of(found.visit.final_url), path_of(found.canonical or ""))
+    return is_respelling(path_of(found.visit.final_url), path_of(found.canonical))
 
 
 @once_per_site

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sitemaplint.model.columns import Column
-from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, is_most
+from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity
 from sitemaplint.model.kind import Kind
 from sitemaplint.model.profile import Profile
 from sitemaplint.model.visit import Visit
@@ -143,7 +143,7 @@ class Site:
 
     @cached_property
     def diagnoser(self) -> Diagnoser:
-        return Diagnoser(self.tour, self.crawlers, self.now, self.blocking_rule)
+        return Diagnoser(self)
 
     @cached_property
     def diagnoses(self) -> dict[str, Diagnosis]:
@@ -154,10 +154,6 @@ class Site:
     def checked(self) -> int:
         """How many of the listed URLs were checked."""
         return sum(not each.unchecked for each in self.diagnoses.values())
-
-    def is_most(self, count: int) -> bool:
-        """Whether so many are most of the listed URLs that were checked."""
-        return is_most(count, self.checked)
 
     @cached_property
     def pages(self) -> list[ListedPage]:

@@ -65,7 +65,6 @@ class Tour:
             self._private.update(origin.key for origin in origins)
         self.folder = found.folder if plan.visitor.server is found.folder else None
         """The site's folder, if that is what answers for the pages."""
-        self.is_public_preview = bool(found.preview) and not found.is_private
         self._lists = page_lists(found.files)
         # A page's own date takes time to find, and is of use only beside a <lastmod>.
         is_dated = any(file.fact(listed_lastmods).joined.strip("\0") for file in self._lists)

@@ -5,7 +5,7 @@ A cause is named only if nothing that we saw speaks against it.
 
 from collections.abc import Callable, Mapping
 
-from sitemaplint.model.findings import Cause, Obstacle, Topic, grouped
+from sitemaplint.model.findings import Cause, Obstacle, Topic, grouped, is_most
 from sitemaplint.model.visit import Noindex, Visit
 from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site.phrases import how_noindex
@@ -148,7 +148,7 @@ def shared_faults(site: Site) -> dict[str, Cause]:
 
 def _mistake(site: Site, found: Diagnosis) -> tuple[Callable[..., Cause | None], object] | None:
     """Returns the function that describes its kind of mistake, and what its pages must share."""
-    visit, canonical = found.visit, found.canonical or ""
+    visit, canonical = found.visit, found.canonical
     if found.redirect is Redirect.CATCH_ALL:
         return _catch_all, path_of(visit.final_url)
     if found.noindex:
@@ -219,7 +219,7 @@ def _other_origin(site: Site, found: list[Diagnosis], origins: tuple[str, str]) 
     listed, named = origins
     title = f"{_share(site, found)} name {named} in their canonical"
     title += f", not {listed}" if listed else ""
-    topic = Topic.SITE_URL if site.is_most(len(found)) else None
+    topic = Topic.SITE_URL if is_most(len(found), site.checked) else None
     if is_unreachable(named, listed):
         effect = "search engines cannot fetch it, and may index none of these pages"
         remedy = "give the pages' template the site's public address"
@@ -242,17 +242,17 @@ def _miswritten_canonicals(site: Site, found: list[Diagnosis], change: PathChang
 
 def _one_canonical(site: Site, found: list[Diagnosis], _: str) -> Cause | None:
     """A few pages that name one other may be its old copies, but not most of the site."""
-    return _inherited(site, found) if site.is_most(len(found)) else None
+    return _inherited(site, found) if is_most(len(found), site.checked) else None
 
 
 def _names_a_page_above(found: Diagnosis) -> bool:
     """Whether its canonical is the first page of its own site, language or section."""
-    top = f"{static_page_key(found.canonical or '')}/"
+    top = f"{static_page_key(found.canonical)}/"
     return path_of(tail_below(found.visit.final_url, top) or "/") != "/"
 
 
 def _inherited(site: Site, found: list[Diagnosis], _: None = None) -> Cause:
-    targets = {each.canonical or "" for each in found}
+    targets = {each.canonical for each in found}
     name = "the first page of their language or section"
     if len(set(map(static_page_key, targets))) == 1:
         name = _name_of(site, min(targets))

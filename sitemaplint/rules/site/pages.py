@@ -214,7 +214,7 @@ def _it_is(page: ListedPage, *canonicals: str) -> str:
 
 
 def _names_another_page(site: Site, page: ListedPage) -> SiteHit:
-    canonical, right = page.diagnosis.canonical or "", replacements(site).get(page.url)
+    canonical, right = page.diagnosis.canonical, replacements(site).get(page.url)
     if right and right.is_proven and page.url in copies(site):
         message = "page's canonical names another URL with the same text"
         help = None if right.suggestion else _it_is(page, canonical)
@@ -244,7 +244,7 @@ def _names_another_page(site: Site, page: ListedPage) -> SiteHit:
 
 
 def _respelt(site: Site, page: ListedPage, severity: Severity | None) -> SiteHit:
-    named = canonical_targets(site)[page.diagnosis.canonical or ""]
+    named = canonical_targets(site)[page.diagnosis.canonical]
     message, help = "page's canonical spells its URL differently", _it_is(page, named.url)
     if named.redirect or (named.obstacle and not named.indexed_as):
         message += f", in a way that {'redirects' if named.redirect else how_kept_out(site, named)}"

@@ -20,11 +20,7 @@ _FEWEST_STAMPED = 5  # fewer pages may well have been touched on one day
 class DatedPage(NamedTuple):
     page: ListedPage
     lastmod: date
-    own_date: date
-
-    @property
-    def days_behind(self) -> int:
-        return (self.own_date - self.lastmod).days
+    days_behind: int
 
 
 @once_per_site
@@ -40,7 +36,8 @@ def _dated_pages(site: Site) -> list[DatedPage]:
             continue
         written = page.file.fact(listed_lastmods).values[page.row]
         if is_full_date(written) and written >= "1971":  # other dates have their own finding
-            found.append(DatedPage(page, date.fromisoformat(written[: len("YYYY-MM-DD")]), day))
+            lastmod = date.fromisoformat(written[: len("YYYY-MM-DD")])
+            found.append(DatedPage(page, lastmod, days_behind=(day - lastmod).days))
     return found
 
 
@@ -55,11 +52,11 @@ def lastmod_stale(site: Site) -> Iterator[SiteHit]:
     its `og:updated_time`. It is not used if the page gives several days, if it lies ahead, or if
     most dated pages share it, as they do the day of a build.
     """
-    for dated in _dated_pages(site):
-        if dated.days_behind > _DAYS_ALLOWED:
-            file, message = dated.page.file, "page says that it changed after this date"
-            row = file.fact(lastmod_rows)[dated.page.row]
-            yield file.hit(Hit("lastmod", row, message, suggest=dated.own_date.isoformat()))
+    message = "page says that it changed after this date"
+    for page, _, days_behind in _dated_pages(site):
+        if days_behind > _DAYS_ALLOWED:
+            row = page.file.fact(lastmod_rows)[page.row]
+            yield page.file.hit(Hit("lastmod", row, message, suggest=str(page.visit.page.modified)))
 
 
 def dates_verdict(site: Site, *, is_compared: bool) -> tuple[str | None, bool]:

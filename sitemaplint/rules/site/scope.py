@@ -124,16 +124,14 @@ def _unexcused(site: Site, file: SiteFile, home: Origin) -> Iterator[Strays]:
         if is_cross_submitted or (not is_own_origin and _is_other_domain(site, file, origin)):
             continue
         # A child that robots.txt names is read for its own sake, whatever its index may list.
-        submitted = _named_by_robots(site, home) if file.kind is Kind.INDEX else frozenset()
-        urls = ((row, file.urls[row]) for row in rows)
+        if file.kind is Kind.INDEX:
+            submitted = _named_by_robots(site, home)
+            rows = [row for row in rows if _sitemap_key(file.urls[row]) not in submitted]
         # URLs on a preview's own address, or on one that may be the site's, have other rules.
         is_settled = site.address and site.address.rival and site.address.margin < 0
-        left = [
-            row
-            for row, url in urls
-            if (is_settled or site.public_url(url) == url) and _sitemap_key(url) not in submitted
-        ]
-        yield Strays(origin, left, is_own_origin)
+        if not is_settled:
+            rows = [row for row in rows if site.public_url(file.urls[row]) == file.urls[row]]
+        yield Strays(origin, rows, is_own_origin)
 
 
 def _is_other_domain(site: Site, file: SiteFile, origin: Origin) -> bool:

@@ -39,15 +39,13 @@ def _missing(site: Site, kind: Kind, field: str) -> Iterator[SiteHit]:
     unnamed = _unnamed_sitemaps(site, kind)
     for file, row, child in _children(site, kind):
         if isinstance(child, DeadEnd) and not child.why:
-            name = file.named[row].rpartition("/")[2]
-            right = folder_of(file.source.address or "") + name
+            folder = folder_of(file.source.address or "")
+            meant = [folder + file.named[row].rpartition("/")[2]]
             is_only_way = not any(isinstance(other, SiteFile) for other in file.children)
-            if kind is Kind.ROBOTS and is_only_way and right not in unnamed:
-                usual = (folder_of(right) + name for name in USUAL_NAMES)
-                others = (url for url in usual if url in unnamed)
-                right = min(unnamed) if len(unnamed) == 1 else next(others, right)
-            suggest = right if right in unnamed else None
-            unnamed.discard(right)
+            if kind is Kind.ROBOTS and is_only_way:
+                meant += unnamed if len(unnamed) == 1 else (folder + name for name in USUAL_NAMES)
+            if suggest := next((url for url in meant if url in unnamed), None):
+                unnamed.remove(suggest)
             yield file.hit(Hit(field, row, f"sitemap {child.reason}", suggest=suggest))
 
 

@@ -36,8 +36,7 @@ class Cloudflare(Host):
     domains = (".pages.dev",)
     own_paths = ("/cdn-cgi/",)
     settings_files = ("wrangler.json", "wrangler.jsonc", "wrangler.toml")
-    own_files = ("_routes.json", "_worker.js")
-    shared_files = ("_redirects", "_headers")
+    own_files = ("_redirects", "_headers", "_routes.json", "_worker.js")
     respelling_status = 308
 
     def __init__(self, project: Project) -> None:
@@ -65,7 +64,8 @@ class Cloudflare(Host):
     def sign(cls, project: Project) -> str | None:
         folder = rf"(?:\S*/)?{re.escape(project.folder_name)}/?(?![-\w./])"
         deploys = project.workflows(rf"(?:wrangler\S*|command:) \W?pages deploy {folder}")
-        return super().sign(project) or next(deploys, None)
+        file = super().sign(project) or project.inside("_routes.json", "_worker.js")
+        return file or next(deploys, None)
 
     def without_headers(self, request: HostRequest) -> Answer:
         answer = super().without_headers(request)

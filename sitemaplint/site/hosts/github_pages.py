@@ -35,12 +35,11 @@ class GitHubPages(Host):
                 return workflow
         return next(project.find("CNAME"), None)
 
-    @cached_property
-    def drops_underscores(self) -> bool:
-        """Whether Jekyll runs, and has no `include` that may keep names that start with "_"."""
-        project = self.project
-        includes = (search_file(path, "(?m)^include:") for path in project.find("_config.yml"))
-        return not any((*project.find(".nojekyll"), *project.workflows(_SKIPS_JEKYLL), *includes))
+
+def drops_underscores(project: Project) -> bool:
+    """Whether Jekyll runs, and has no `include` that may keep names that start with "_"."""
+    includes = (search_file(path, "(?m)^include:") for path in project.find("_config.yml"))
+    return not any((*project.find(".nojekyll"), *project.workflows(_SKIPS_JEKYLL), *includes))
 
 
 class Jekyll:

@@ -27,9 +27,7 @@ class Host:
     settings_files: ClassVar[tuple[str, ...]] = ()
     """The names of its JSON or TOML file, which may lie above the folder."""
     own_files: ClassVar[tuple[str, ...]] = ()
-    """Files in the folder that only this host reads. They are not served."""
-    shared_files: ClassVar[tuple[str, ...]] = ()
-    """Files in the folder that other hosts read too. They are not served."""
+    """Files in the folder that it reads, and does not serve."""
     may_run_code: ClassVar[bool] = True
     spellings = AS_ON_SOME_HOST
     respelling_status = 301
@@ -64,7 +62,7 @@ class Host:
     @classmethod
     def sign(cls, project: Project) -> str | None:
         """The file which shows that the folder is meant for this host."""
-        return cls.find_settings(project).place.path or project.inside(*cls.own_files)
+        return cls.find_settings(project).place.path
 
     def header_blocks(self) -> list[HostRule]:
         """Reads `_headers`. Each block's pattern is still its path or URL, as it is written."""
@@ -91,7 +89,7 @@ class Host:
 
     def redirect_rule(self, old: str, new: str) -> str | None:
         """How to add a permanent redirect on this host, or None if it has no file for that."""
-        if "_redirects" in self.shared_files:
+        if "_redirects" in self.own_files:
             return f"add `{old} {new} 301` at the top of _redirects"
         return None
 
@@ -171,7 +169,7 @@ class Host:
         return file if file and self.is_deployed(file) else None
 
     def is_deployed(self, file: str) -> bool:
-        return file.partition("/")[0] not in self.own_files + self.shared_files
+        return file.partition("/")[0] not in self.own_files
 
     def by_code(self, request: HostRequest) -> Answer | None:
         """Why the host's services, a function or a framework may answer a path with no file."""

@@ -8,7 +8,7 @@ from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Unreadable
 from sitemaplint.site.hosts.cloudflare import Cloudflare
 from sitemaplint.site.hosts.firebase import Firebase
-from sitemaplint.site.hosts.github_pages import GitHubPages, Jekyll
+from sitemaplint.site.hosts.github_pages import GitHubPages, Jekyll, drops_underscores
 from sitemaplint.site.hosts.host import Host, StaticServer
 from sitemaplint.site.hosts.netlify import Netlify
 from sitemaplint.site.hosts.request import MISSING, HostRequest, request_for, unchecked
@@ -52,6 +52,7 @@ class Hosting:
         self.problems = _certain_problems(self._hosts)
         """Host files that cannot be parsed, and lines that the host drops."""
         self.can_rewrite = GitHubPages not in signs
+        self._drops_underscores = GitHubPages in signs and drops_underscores(project)
         has_jekyll = GitHubPages in signs or (may_run and project.inside("_config.yml"))
         self._jekyll = Jekyll(tree) if has_jekyll and not tree.file(".nojekyll") else None
         self.has_server_code = self._code.exists or any(host.has_code for host in self._hosts)
@@ -105,8 +106,7 @@ class Hosting:
 
     def is_dropped_by_jekyll(self, file: str) -> bool:
         """Whether GitHub Pages leaves out this file of the folder."""
-        host = self._hosts[0]
-        return "/_" in f"/{file}" and isinstance(host, GitHubPages) and host.drops_underscores
+        return self._drops_underscores and "/_" in f"/{file}"
 
 
 def _signs(project: Project, address_host: str, code: ServerCode) -> dict[type[Host], str]:
@@ -123,7 +123,7 @@ def _signs(project: Project, address_host: str, code: ServerCode) -> dict[type[H
             sign = error.place.path
         if sign:
             signs[host_type] = sign
-    if not signs.keys() & {Netlify, Cloudflare} and (sign := project.inside(*Netlify.shared_files)):
+    if not signs.keys() & {Netlify, Cloudflare} and (sign := project.inside(*Netlify.own_files)):
         signs |= {Netlify: sign, Cloudflare: sign}
     if len(signs) > 1 or code.has_rules:  # a CNAME file is often left over from an earlier host
         signs.pop(GitHubPages, None)
@@ -145,7 +145,7 @@ def _certain_problems(hosts: list[Host]) -> list[tuple[Place, str]]:
     """The lines that are dropped by every possible host that reads their file."""
     problems = []
     for place, message in sorted(ChainMap(*(host.problems for host in hosts)).items()):
-        readers = (host for host in hosts if os.path.basename(place.path) in host.shared_files)
+        readers = (host for host in hosts if os.path.basename(place.path) in host.own_files)
         if all(place in host.problems for host in readers):
             problems.append((place, message))
     return problems

@@ -41,7 +41,7 @@ class Netlify(Host):
     domains = (".netlify.app",)
     own_paths = ("/.netlify/",)
     settings_files = ("netlify.toml",)
-    shared_files = ("_redirects", "_headers")
+    own_files = ("_redirects", "_headers")
     page_endings = ("", ".html", "/index.html", ".htm", "/index.htm")
 
     def __init__(self, project: Project) -> None:

@@ -27,13 +27,10 @@ def write(content: str | bytes, *, to_stderr: bool = False) -> None:
     if stream is None:
         return
     try:
-        if isinstance(content, bytes):
-            stream.buffer.write(content)
-            stream.buffer.flush()
-        else:
+        if isinstance(content, str):
             encoding = stream.encoding or "utf-8"
-            text = content.encode(encoding, "backslashreplace").decode(encoding)
-            click.echo(text, stream, nl=False, color=True)
+            content = content.encode(encoding, "backslashreplace").decode(encoding)
+        click.echo(content, stream, nl=False, color=True)
     except OSError as error:
         # Python would try the flush again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -52,8 +49,9 @@ def deliver(report: Report, files: ReportFiles, values: Mapping[str, Any]) -> No
     style = Style(
         show_all=bool(values.get("show_all")), selected=values.get("selected", frozenset())
     )
-    if files:
-        _save_all(report, files, style, values)
+    safe = [(format, path) for format, path in files if not _would_lose_a_run(report, path, values)]
+    if safe:
+        _save(report, safe, style, values)
     if format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         _append_summary(report, summary)
     if diff:
@@ -65,21 +63,6 @@ def deliver(report: Report, files: ReportFiles, values: Mapping[str, Any]) -> No
     elif report.files or not report.failures:
         style = _for_stream(style, sys.stderr if diff else sys.stdout, values.get("color", "auto"))
         write(render(format, report, style._replace(quiet="quiet" in values)), to_stderr=diff)
-
-
-def _save_all(report: Report, files: ReportFiles, style: Style, values: Mapping[str, Any]) -> None:
-    from sitemaplint.fix.atomic import is_stream
-
-    files = [
-        (format, path) for format, path in files if not _would_lose_a_run(report, path, values)
-    ]
-    failures = len(report.failures)
-    for format, path in files:
-        _save(report, format, path, style, values)
-    if len(report.failures) > failures:  # the others are written again, to tell of that failure
-        for format, path in files:
-            if not is_stream(path):
-                _save(report, format, path, style, values)
 
 
 def _would_lose_a_run(report: Report, path: str, values: Mapping[str, Any]) -> bool:
@@ -102,18 +85,23 @@ def _would_lose_a_run(report: Report, path: str, values: Mapping[str, Any]) -> b
     return True
 
 
-def _save(report: Report, format: str, path: str, style: Style, values: Mapping[str, Any]) -> None:
+def _save(report: Report, files: ReportFiles, style: Style, values: Mapping[str, Any]) -> None:
     from sitemaplint.cli.overwrite import check_report
-    from sitemaplint.fix.atomic import write_atomically
+    from sitemaplint.fix.atomic import is_stream, write_atomically
 
-    try:
-        check_report(format, path, values)
-        with suppress(OSError):  # the write then fails, and says why
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-        write_atomically(path, _encoded(format, report, style))
-    except SitemaplintError as error:
-        if str(error) not in report.failures:
-            report.failures.append(str(error))
+    replaced: ReportFiles = []
+    for format, path in files:
+        try:
+            check_report(format, path, values)
+            with suppress(OSError):  # the write then fails, and says why
+                os.makedirs(os.path.dirname(path), exist_ok=True)
+            write_atomically(path, _encoded(format, report, style))
+            if not is_stream(path):
+                replaced.append((format, path))
+        except SitemaplintError as error:
+            if str(error) not in report.failures:
+                report.failures.append(str(error))
+                _save(report, replaced, style, values)  # again, so that they tell of this failure
 
 
 def _append_summary(report: Report, path: str) -> None:

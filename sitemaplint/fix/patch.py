@@ -10,17 +10,20 @@ from io import BytesIO
 from itertools import zip_longest
 from string import ascii_lowercase, ascii_uppercase
 
-from sitemaplint.paths import relative_name
+from sitemaplint.paths import is_on_disk, relative_name
 
 _CONTEXT = 3
 _LENGTHS = ascii_uppercase + ascii_lowercase  # how a line of a binary patch says 1 to 52 bytes
 
 
 def patch(name: str, old: bytes, new: bytes) -> bytes:
+    if is_on_disk(name):  # git patches the file itself, not a link to it
+        name = relative_name(os.path.realpath(name), os.path.realpath("."))
+    a, b = _quoted(f"a/{name}"), _quoted(f"b/{name}")
     if b"\0" in old:  # as git tells a binary file, such as gzip or UTF-16
-        return _binary_patch(name, old, new)
+        return f"diff --git {a} {b}\n".encode() + _binary_patch(old, new)
     lines = list(_marked(list(BytesIO(old)), list(BytesIO(new))))
-    return _header(name, "--- {a}\t\n+++ {b}\t\n") + b"".join(_hunks(lines))
+    return f"--- {a}\t\n+++ {b}\t\n".encode() + b"".join(_hunks(lines))
 
 
 def _marked(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
@@ -58,7 +61,7 @@ def _hunks(lines: list[bytes]) -> Iterator[bytes]:
         added, removed = added + marks[b"+"], removed + marks[b"-"]
 
 
-def _binary_patch(name: str, old: bytes, new: bytes) -> bytes:
+def _binary_patch(old: bytes, new: bytes) -> bytes:
     """A patch in the format of `git diff --binary`."""
     before, after = (
         hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
@@ -68,21 +71,13 @@ def _binary_patch(name: str, old: bytes, new: bytes) -> bytes:
     for start in range(0, len(packed), len(_LENGTHS)):
         chunk = packed[start : start + len(_LENGTHS)]
         lines.append(_LENGTHS[len(chunk) - 1].encode() + b85encode(chunk, pad=True) + b"\n")
-    head = (
-        f"diff --git {{a}} {{b}}\nindex {before}..{after}\nGIT binary patch\nliteral {len(new)}\n"
-    )
-    return _header(name, head) + b"".join(lines) + b"\n"
+    head = f"index {before}..{after}\nGIT binary patch\nliteral {len(new)}\n"
+    return head.encode() + b"".join(lines) + b"\n"
 
 
-def _header(name: str, template: str) -> bytes:
-    # git patches the file itself, not a link to it.
-    path = os.fsencode(
-        name
-        if name.startswith("<")
-        else relative_name(os.path.realpath(name), os.path.realpath("."))
-    )
-    quoted = "".join(
+def _quoted(name: str) -> str:
+    path = os.fsencode(name)
+    escaped = "".join(
         chr(byte) if 32 <= byte < 127 and byte not in b'"\\#' else f"\\{byte:03o}" for byte in path
     )
-    mark = '"' if "\\" in quoted else ""
-    return template.format(a=f"{mark}a/{quoted}{mark}", b=f"{mark}b/{quoted}{mark}").encode()
+    return f'"{escaped}"' if "\\" in escaped else escaped

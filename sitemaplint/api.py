@@ -9,7 +9,8 @@ from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Report
 from sitemaplint.paths import forward_slashes
 from sitemaplint.read.source import Source
-from sitemaplint.settings.options import Options, resolve
+from sitemaplint.settings.options import OPTIONS, Options, checked, resolve
+from sitemaplint.wording import one_of
 
 
 def lint(*targets: str | os.PathLike[str] | bytes, **options: Unpack[Options]) -> Report:
@@ -26,7 +27,12 @@ def lint(*targets: str | os.PathLike[str] | bytes, **options: Unpack[Options]) -
         else forward_slashes(os.fspath(target))
         for number, target in enumerate(targets, 1)
     ]
-    report = run(named, resolve(options)._replace(keeps_records=True))
+    values = {}
+    for name, value in options.items():
+        option = OPTIONS[one_of("option", name, OPTIONS)]
+        if value is not None:
+            values[name] = checked(name, value, option)
+    report = run(named, resolve(values)._replace(keeps_records=True))
     if report.interrupted:
         raise KeyboardInterrupt
     if report.failures:

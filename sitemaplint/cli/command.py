@@ -23,7 +23,7 @@ from sitemaplint.parallel import usable_cores
 from sitemaplint.paths import forward_slashes, is_on_disk
 from sitemaplint.read.source import Source
 from sitemaplint.settings.config import find_config, nearer_config
-from sitemaplint.settings.options import OPTIONS, Settings, TargetOptions, resolve
+from sitemaplint.settings.options import Settings, TargetOptions, resolve
 
 Values = dict[str, Any]
 
@@ -65,9 +65,8 @@ def _execute(words: Values) -> int:
     files = list(map(_report_file, words.get("report", ())))
     try:
         given = {name: parsed(name, words[name]) for name in words}
-        config = find_config(given.get("config"), DECLARED)
-        values = _with_precedence(config.values, given)
-        report = _lint(values, given, config.root, files)
+        values = _with_precedence(find_config(given.get("config"), DECLARED), given)
+        report = _lint(values, given, files)
     except Exception as error:
         report = Report(None, datetime.now(UTC))
         report.failures.append(_failure(error, values))
@@ -86,10 +85,10 @@ def _information(words: Values) -> str | None:
     return f"sitemaplint {VERSION}\n" if "version" in words else None
 
 
-def _lint(values: Values, given: Values, root: str, files: output.ReportFiles) -> Report:
+def _lint(values: Values, given: Values, files: output.ReportFiles) -> Report:
     patterns = dict.fromkeys(values.get("targets", ()))
     values["targets"] = names = [name for pattern in patterns for name in _expand_glob(pattern)]
-    settings = _settings(values, root)
+    settings = _settings(values)
     values["selected"] = settings.chosen if any(values.get("select", ())) else frozenset()
     if files or settings.write_baseline:  # before the run, so that a slip costs no crawl
         from sitemaplint.cli.overwrite import check_outputs
@@ -133,15 +132,13 @@ def _with_precedence(configured: Values, given: Values) -> Values:
     return values
 
 
-def _settings(values: Values, root: str) -> Settings:
+def _settings(values: Values) -> Settings:
     repairs = "fix" in values or "diff" in values
     if "unsafe_fixes" in values and not repairs:
         raise SitemaplintError("--unsafe-fixes needs --fix or --diff")
     formats = {values.get("format"), *(_report_file(it)[0] for it in values.get("report", ()))}
-    return resolve({name: values[name] for name in values if name in OPTIONS}, root)._replace(
+    return resolve(values)._replace(
         fix=(Fix.UNSAFE if "unsafe_fixes" in values else Fix.SAFE) if repairs else None,
-        diff="diff" in values,
-        write_baseline=values.get("write_baseline"),
         keeps_records=not formats.isdisjoint(_WITH_RECORDS),
         keeps_fingerprints="csv" in formats,
     )
@@ -151,7 +148,7 @@ def _nearer_settings(
     targets: Sequence[Target], values: Values, given: Values
 ) -> dict[str, Settings]:
     """The settings of each target that has a nearer configuration. Equal ones are one object."""
-    local = TargetOptions.__annotations__.keys()
+    local = {*TargetOptions.__annotations__, "root"}
     replaced = local - {"fail_on"}  # a run is no laxer for a file that is silent on it
     inherited = {name: values[name] for name in values.keys() - replaced}
     names = filter(is_on_disk, map(name_of, targets))
@@ -159,9 +156,9 @@ def _nearer_settings(
     by_root: dict[str, Settings] = {}
     for folder, inside in grouped(names, lambda it: os.path.dirname(os.path.abspath(it))).items():
         if config := nearer_config(folder, DECLARED):
-            own = {name: config.values[name] for name in config.values.keys() & local}
-            settings = _settings(_with_precedence(inherited | own, given), config.root)
-            nearer |= dict.fromkeys(inside, by_root.setdefault(config.root, settings))
+            own = {name: config[name] for name in config.keys() & local}
+            settings = _settings(_with_precedence(inherited | own, given))
+            nearer |= dict.fromkeys(inside, by_root.setdefault(config["root"], settings))
     return nearer
 
 

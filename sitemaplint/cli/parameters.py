@@ -92,9 +92,8 @@ def _complete(context: click.Context, parameter: click.Parameter, word: str) -> 
 def parsed(name: str, words: Any) -> Any:
     """An option's value, from what click collected."""
     option = DECLARED[name]
-    if isinstance(words, str):
-        with suppress(ValueError):  # the check then says what was expected
-            words = option.form.parse(words)
+    with suppress(ValueError):  # the check then says what was expected
+        words = option.form.parse(words)
     return checked(f"--{name.replace('_', '-')}" if option.group else name, words, option)
 
 

@@ -5,43 +5,40 @@ It is data only: no key loads code, sends a secret, or writes a file.
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.paths import folders_up, is_on_disk, relative_name
-from sitemaplint.settings.options import OPTIONS, Option, checked, resolve
+from sitemaplint.settings.options import Option, checked, resolve
 from sitemaplint.wording import one_of
 
 FORMAT_VERSION = 1
 NAMES = ("sitemaplint.toml", "pyproject.toml")
 
-
-class Config(NamedTuple):
-    root: str
-    values: dict[str, Any]
-    """Each option's value, with paths made relative to the working directory."""
+Config = dict[str, Any]
+"""Each option's value, with paths from the working directory; `root` is the file's own folder."""
 
 
 def find_config(explicit: str | None, declared: Mapping[str, Option]) -> Config:
     """The given file, or the nearest one from the working directory upward."""
     if not explicit:
-        return _first(folders_up(os.curdir), declared) or Config(os.curdir, {})
+        return _first(folders_up(os.curdir), declared)
     if (table := _table(explicit)) is None:
         raise SitemaplintError(f"{explicit} has no [tool.sitemaplint] table")
     return _config(explicit, table, declared)
 
 
-def nearer_config(start: str, declared: Mapping[str, Option]) -> Config | None:
+def nearer_config(start: str, declared: Mapping[str, Option]) -> Config:
     """The nearest from that folder upward, unless it governs the working directory too."""
     ours = folders_up(os.curdir)
     return _first((folder for folder in folders_up(start) if folder not in ours), declared)
 
 
-def _first(folders: Iterable[str], declared: Mapping[str, Option]) -> Config | None:
+def _first(folders: Iterable[str], declared: Mapping[str, Option]) -> Config:
     for path in (os.path.join(folder, name) for folder in folders for name in NAMES):
         if os.path.isfile(path) and (table := _table(path := relative_name(path, "."))) is not None:
             return _config(path, table, declared)
-    return None
+    return {}
 
 
 def _table(path: str) -> Any:
@@ -79,10 +76,10 @@ def _config(path: str, table: Any, declared: Mapping[str, Option]) -> Config:
     keys = {name.replace("_", "-"): declared[name] for name in offered}
     try:
         values = {key.replace("-", "_"): _value(key, table[key], keys, root) for key in table}
-        resolve({name: values[name] for name in values if name in OPTIONS}, root)
+        resolve(values)
     except SitemaplintError as error:
         raise SitemaplintError(f"{path}: {error}") from None
-    return Config(root, values)
+    return values | {"root": root}
 
 
 def _value(key: str, value: Any, keys: Mapping[str, Option], root: str) -> Any:

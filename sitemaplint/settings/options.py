@@ -19,7 +19,7 @@ from sitemaplint.settings.profiles import PROFILES, combined
 from sitemaplint.settings.registry import all_rules, comma_separated, expand, selectors
 from sitemaplint.urls.identity import folder_of
 from sitemaplint.urls.origin import split_url
-from sitemaplint.wording import one_of, unknown
+from sitemaplint.wording import one_of
 
 if TYPE_CHECKING:
     from sitemaplint.settings.ignores import Ignores
@@ -39,8 +39,8 @@ class Form(NamedTuple):
 
     expected: str
     accepts: Callable[[Any], bool]
-    parse: Callable[[str], Any] = str
-    """Makes a value from a word of the command line."""
+    parse: Callable[[Any], Any] = lambda words: words
+    """Makes a value from what the command line gave."""
     is_list: bool = False
     is_path: bool = False
 
@@ -114,7 +114,7 @@ def _table(expected: str, accepts: Callable[[Any], bool]) -> Form:
 _Path = str | os.PathLike[str]
 _LIST = "a string or a list of strings"
 
-Switch = Annotated[bool, Form("true or false", lambda value: isinstance(value, bool), bool)]
+Switch = Annotated[bool, Form("true or false", lambda value: isinstance(value, bool))]
 Count = Annotated[int, Form("a whole number above 0", _is_count, int)]
 Amount = Annotated[float, Form("a number above 0", _is_amount, float)]
 Moment = Annotated[datetime, Form("a datetime", lambda value: isinstance(value, datetime))]
@@ -212,15 +212,8 @@ class Settings(NamedTuple):
     """Each record is to hold the fingerprint of its page."""
 
 
-def resolve(options: Mapping[str, Any], root: str = ".") -> Settings:
-    """Checks every option; one that is None is not given. File patterns are relative to `root`."""
-    for name in options.keys() - OPTIONS.keys():
-        raise unknown("option", name, OPTIONS)
-    values = {
-        name: checked(name, value, OPTIONS[name])
-        for name, value in options.items()
-        if value is not None
-    }
+def resolve(values: Mapping[str, Any]) -> Settings:
+    """Takes values that `checked` has passed. File patterns are relative to the folder `root`."""
     schemas = tuple(map(os.path.abspath, values.get("schema", ())))
     if schemas:
         from sitemaplint.read.user_schema import compiled
@@ -233,7 +226,7 @@ def resolve(options: Mapping[str, Any], root: str = ".") -> Settings:
         "profile": _profile(values),
         "now": values.get("now", datetime.now(UTC)).astimezone(UTC),
         "fail_on": None if fail_on == "never" else Severity(fail_on),
-        "base_url": _base_url(values.get("base_url")),
+        "base_url": _base_url(values["base_url"]) if "base_url" in values else None,
         "schemas": schemas,
         "check_urls": bool(values.get("crawl") or values.get("resume"))
         or values.get("check_urls", "sample" in values),
@@ -244,7 +237,7 @@ def resolve(options: Mapping[str, Any], root: str = ".") -> Settings:
     if by_file or by_url:
         from sitemaplint.settings.ignores import Ignores
 
-        derived["ignores"] = Ignores(root, by_file, by_url)
+        derived["ignores"] = Ignores(values.get("root", os.curdir), by_file, by_url)
     return Settings(**{name: values[name] for name in values.keys() & Settings._fields} | derived)
 
 
@@ -274,9 +267,7 @@ def _profile(values: Mapping[str, Any]) -> Profile:
     return profile._replace(severities=severities, **limits)
 
 
-def _base_url(url: str | None) -> str | None:
-    if url is None:
-        return None
+def _base_url(url: str) -> str:
     origin, tail = split_url(url.strip())
     if origin.scheme not in ("http", "https") or not origin.host or "?" in tail or "#" in tail:
         # It is not repeated, since it may hold a password.

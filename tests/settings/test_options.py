@@ -50,7 +50,7 @@ def test_what_implies_check_urls(options, checks_urls):
 
 
 def test_the_chosen_rules_lack_those_that_always_run():
-    settings = resolve({"select": "loc-fragment"})
+    settings = resolve({"select": ["loc-fragment"]})
     assert settings.chosen == {"loc-fragment"}
     assert "file-empty" not in settings.skipped
 
@@ -65,4 +65,4 @@ def test_the_chosen_rules_lack_those_that_always_run():
     ],
 )
 def test_profiles_bring_their_crawlers(profiles, crawlers):
-    assert resolve({"profile": profiles}).profile.crawlers == crawlers
+    assert resolve({"profile": [profiles]}).profile.crawlers == crawlers

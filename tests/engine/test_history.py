@@ -9,6 +9,7 @@ from sites import NOINDEX, brief, built, lint, listing
 from support import SITE, entry, index, invoke, urlset, write
 
 from sitemaplint import SitemaplintError
+from sitemaplint.engine.collector import Collector
 from sitemaplint.site.visitor import Visitor
 
 POSTS = [f"/post-{number}/" for number in range(12)]
@@ -344,6 +345,20 @@ def test_ctrl_c_loses_no_earlier_row(checked, monkeypatch, option, asked):
     assert (result.exit_code, sound(checked)) == (130, POSTS[4:])
 
 
+def test_ctrl_c_in_a_later_target_requests_no_page_of_an_earlier_one(checked, monkeypatch):
+    add = Collector.add_result
+
+    def interrupted(collector, job, result):
+        add(collector, job, result)
+        if result.file.path.endswith("/b.xml"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Collector, "add_result", interrupted)
+    result = saved(f"{checked.url}/a.xml", f"{checked.url}/b.xml", "--resume=urls.csv")
+    assert (result.exit_code, checked.pages_asked) == (130, [])
+
+
+@pytest.mark.usefixtures("serve")  # `--resume` asks the network, even for a folder
 def test_ctrl_c_in_one_site_loses_no_row_of_the_next(monkeypatch):
     first = deploy("a", pages(POSTS[:2]) | {"/gone/": None}, origin="https://other.net")
     second = deploy("b", pages(POSTS[:2]))

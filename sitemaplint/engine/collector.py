@@ -42,7 +42,6 @@ class Collector:
         report = self.report
         report.fixed += result.fixed
         report.patch += result.patch
-        job.failures += result.failures
         if it := result.file:
             report.files.append(FileSummary(it.path, it.kind, it.entries, it.size, it.complete))
             self.rules_run |= self._file_rules - job.settings.skipped

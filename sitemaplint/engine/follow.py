@@ -1,11 +1,10 @@
 """Lints the files that each target leads to, following indexes, each file once."""
 
-import os
+from collections.abc import Callable
 from itertools import chain
 
-from sitemaplint.engine.collector import Collector
-from sitemaplint.engine.lint import lint_files
-from sitemaplint.engine.targets import Job, Targets
+from sitemaplint.engine.lint import Result, lint_files
+from sitemaplint.engine.targets import Job, Targets, identity_of
 from sitemaplint.model.limits import MAX_FILES
 from sitemaplint.model.visit import Why
 from sitemaplint.read.source import Source
@@ -13,13 +12,9 @@ from sitemaplint.site.files import DeadEnd, Fact, SiteFile
 from sitemaplint.site.finders import Child
 
 
-def _identity(source: Source) -> str:
-    return os.path.realpath(source.path) if source.path else source.name
-
-
 class Follower:
-    def __init__(self, targets: Targets, collector: Collector) -> None:
-        self._targets, self._collector = targets, collector
+    def __init__(self, targets: Targets, take: Callable[[Job, Result], None]) -> None:
+        self._targets, self._take = targets, take
         self._seen: dict[str, SiteFile | None] = {}
 
     def read(self) -> None:
@@ -41,7 +36,7 @@ class Follower:
     def _lint(self, job: Job, sources: list[Source]) -> list[SiteFile]:
         new: dict[str, Source] = {}
         for source in sources:
-            key = _identity(source)
+            key = identity_of(source)
             if key not in self._seen and len(self._seen) + len(new) < MAX_FILES:
                 new.setdefault(key, source)
         facts = _facts(job, several_files=len(self._seen) + len(new) > 1)
@@ -50,16 +45,17 @@ class Follower:
             self._seen[key] = file = result.file
             if file:
                 (job.found.orphans if file.source.is_orphan else job.found.files).append(file)
-            self._collector.add_result(job, result)
+            job.failures += result.failures
+            self._take(job, result)
             self._targets.progress("files", done, len(new))
         return [file for key in new if (file := self._seen[key])]
 
     def _outcome(self, child: Child) -> SiteFile | DeadEnd | None:
         if not isinstance(child, Source):
             return child
-        if _identity(child) not in self._seen:
+        if identity_of(child) not in self._seen:
             return DeadEnd(f"was not checked, since we read {MAX_FILES:,} at most", Why.GUARDED)
-        return self._seen[_identity(child)] or DeadEnd("could not be read", Why.SKIPPED)
+        return self._seen[identity_of(child)] or DeadEnd("could not be read", Why.SKIPPED)
 
 
 def _facts(job: Job, *, several_files: bool) -> list[Fact] | None:

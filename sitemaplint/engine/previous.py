@@ -8,9 +8,7 @@ from functools import partial
 from itertools import chain
 
 from sitemaplint.engine.account import Ledger, rules_by_url, with_diagnosis
-from sitemaplint.engine.collector import Collector
 from sitemaplint.engine.follow import Follower
-from sitemaplint.engine.secrets import Secrets
 from sitemaplint.engine.targets import Targets, is_url
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.report import Change, Fate, Report, UrlRecord
@@ -48,15 +46,13 @@ def read_previous(current: Targets, report: Report) -> Previous | None:
         check_urls=False,
         base_url=None,
         nearer={},
-        baseline=None,
-        write_baseline=None,
         headers=settings.headers if origin_of(site).key == origin_of(target).key else {},
     )
     try:
         if _is_table(target):
             previous = _table(target, report)
         else:
-            previous = _deploy(target, Targets([target], quiet, current.progress), failures)
+            previous = _deploy(Targets([target], quiet, current.progress), failures)
     except SitemaplintError as error:
         failures.append(str(error))
     report.failures += [f"--previous: {failure}" for failure in failures]
@@ -81,9 +77,9 @@ def _is_table(target: str) -> bool:
     return bool(has_cells) or target.lower().endswith(_TABLE_ENDINGS)
 
 
-def _deploy(target: str, targets: Targets, failures: list[str]) -> Previous | None:
+def _deploy(targets: Targets, failures: list[str]) -> Previous | None:
     with closing(targets):
-        Follower(targets, Collector(targets.settings, [target], Secrets([]))).read()
+        Follower(targets, take=lambda *_: None).read()
     failures += chain(targets.failures.values(), *(job.failures for job in targets.jobs))
     if not (found := next((job.found for job in targets.jobs if job.is_read), None)):
         return None
@@ -129,8 +125,8 @@ def _pages(targets: Targets, urls: list[str] | None = None) -> dict[str, UrlReco
     """Those pages of the last deploy, or all that it lists."""
     found, settings = targets.jobs[0].found, targets.settings
     assert found.server
-    plan = Plan(Visitor(found.server, targets.progress, targets.workers), fingerprints=True)
-    site = Site(found, settings.profile, settings.now, plan=plan, previous=None, peers=[])
+    site = Site(found, settings.profile, settings.now, previous=None, peers=[])
+    site.prepare(Plan(Visitor(found.server, targets.progress, targets.workers), fingerprints=True))
     if urls is None:
         site.tour.start()
     diagnoses = site.diagnoses if urls is None else site.diagnose(urls)

@@ -49,7 +49,7 @@ def _report(targets: Targets, collector: Collector) -> Report:
             if targets.settings.previous or targets.settings.resume:
                 sites = _site_checks(targets, collector)
                 sites.read_history()
-            Follower(targets, collector).read()
+            Follower(targets, collector.add_result).read()
         except KeyboardInterrupt:
             report.interrupted = True
         has_site_rules = any(rule.is_site_rule for rule in first_rules().values())

@@ -40,10 +40,14 @@ class SiteChecks:
     def check(self) -> None:
         peers: list[Site] = []
         for job in self._targets.jobs:
-            self.of[job] = site = self._site(job, peers)
+            found, settings = job.found, job.settings
+            site = Site(found, settings.profile, settings.now, previous=self._previous, peers=peers)
+            self.of[job] = site
             peers.append(site)
-            with self._working(job):
-                if site.has_tour:
+            # After Ctrl-C nothing is requested, but the rows of `--resume` must not be lost.
+            if job.is_read and job.has_pages and (self._resumed or not self._report.interrupted):
+                with self._working(job):
+                    site.prepare(self._plan(job))
                     site.tour.start()
                     site.pages  # noqa: B018 (diagnosing may take requests, so it cannot wait)
         for job, site in self.of.items():
@@ -67,16 +71,6 @@ class SiteChecks:
             if visitor:
                 visitor.is_stopped = True
 
-    def _site(self, job: Job, peers: list[Site]) -> Site:
-        found, settings, plan = job.found, job.settings, None
-        is_interrupted = self._report.interrupted
-        # After Ctrl-C nothing is requested, but the rows of `--resume` must not be lost.
-        if job.is_read and job.has_pages and (self._resumed or not is_interrupted):
-            with self._working(job):
-                plan = self._plan(job)
-        last = None if is_interrupted else self._previous
-        return Site(found, settings.profile, settings.now, plan=plan, previous=last, peers=peers)
-
     def _plan(self, job: Job) -> Plan:
         found, settings, last = job.found, job.settings, self._previous
         is_asked_for = bool(settings.check_urls or found.folder)
@@ -86,6 +80,7 @@ class SiteChecks:
         # Two sitemaps of one site may list the same page, which is still asked for once.
         key = (found.preview.own, found.preview.bases) if found.preview else server, facts
         visitor = Visitor(server, self._targets.progress, self._targets.workers)
+        visitor.is_stopped = self._report.interrupted
         has_old_texts = last and any(record.content for record in last.records.values())
         # A folder can be read again once a page turns out to be dead, but a server should not be.
         may_get_old_texts = last and last.fetch and server is not folder

@@ -67,9 +67,9 @@ def name_of(target: Target) -> str:
     return target.name if isinstance(target, Source) else target
 
 
-def _identity(target: Target) -> str:
+def identity_of(target: Target) -> str:
     if isinstance(target, Source):
-        return target.name
+        return os.path.realpath(target.path) if target.path else target.name
     return request_key(target) if is_url(target) else os.path.realpath(target)
 
 
@@ -81,7 +81,7 @@ class Targets:
         """By name, why each target that could not be opened could not."""
         self._targets: dict[str, Target] = {}
         for target in targets:
-            self._targets.setdefault(_identity(target), target)
+            self._targets.setdefault(identity_of(target), target)
         self.urls = [str(target) for target in self._targets.values() if is_url(target)]
 
     @cached_property
@@ -137,8 +137,7 @@ class Targets:
             self.jobs.append(Job(LooseFinder(sources, settings.base_url, live), settings))
 
     def _settings_for(self, target: Target) -> Settings:
-        settings: Settings = self.settings.nearer.get(name_of(target), self.settings)
-        return settings
+        return self.settings.nearer.get(name_of(target), self.settings)
 
     def _open(self, target: Target, settings: Settings) -> Finder | Source:
         if isinstance(target, Source):
@@ -160,7 +159,7 @@ class Targets:
                 target,
                 base_url=self._base_of_folder(target, settings),
                 host=settings.host,
-                other_targets=self._targets.keys() - {_identity(target)},
+                other_targets=self._targets.keys() - {identity_of(target)},
             )
         if not os.path.exists(target) and re.fullmatch(_BARE_ADDRESS, target):
             raise SitemaplintError(
@@ -173,7 +172,7 @@ class Targets:
 
     def _base_of_folder(self, folder: str, settings: Settings) -> str | None:
         """The folder's `--base-url`. One inside another target is served below that one's."""
-        own = _identity(folder)
+        own = identity_of(folder)
         outer = _outer(own, self._targets)
         outer = [other for other in outer if self._settings_for(self._targets[other]) is settings]
         if not (settings.base_url and outer):

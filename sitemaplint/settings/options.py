@@ -204,7 +204,7 @@ class Settings(NamedTuple):
     write_baseline: str | None = None
     fix: Fix | None = None
     diff: bool = False
-    nearer: Mapping[str, Any] = {}
+    nearer: Mapping[str, "Settings"] = {}
     """By target, the `Settings` of those that have a configuration of their own."""
     keeps_records: bool = False
     """The report is to hold a record of each URL."""

@@ -65,31 +65,30 @@ class Site:
         profile: Profile,
         now: datetime,
         *,
-        plan: Plan | None,
         previous: "Previous | None",
         peers: "Sequence[Site]",
     ) -> None:
-        """Without a `plan`, pages are not looked up. `peers` holds all the sites of the run."""
+        """`peers` holds all the sites of the run."""
         self.name, self.address, self.server = found.name, found.address, found.server
         self.files, self.orphans = found.files, found.orphans
         self.robots, self.file_visitor = found.robots, found.file_visitor
         self.folder, self.preview = found.folder, found.preview
         self.is_private, self.is_address = found.is_private, found.is_address
         self.foreign_origin = found.foreign_origin
-        self.profile, self.now, self.last_deploy, self.peers = profile, now, previous, peers
+        self.now, self.last_deploy, self.peers = now, previous, peers
         self.previous = previous.files if previous else None
         """The last deploy's files. A CSV has none."""
         self.crawlers = profile.crawlers or ("googlebot",)
-        self.has_tour = plan is not None
+        self.has_tour = False
         self.result_of: Callable[[Callable[[Site], Any]], Any] = cache(lambda work: work(self))
         """Calls each function that is marked `once_per_site`, the first time."""
         self.split_urls, self.rules_for = cache(_split_urls), cache(self._rules_for)
-        self._found, self._plan, self._is_trusted = found, plan, found.is_trusted
+        self._found, self._is_trusted = found, found.is_trusted
 
-    @cached_property
-    def tour(self) -> Tour:
-        assert self._plan, "only a rule that needs pages may look them up"
-        return Tour(self._found, self._plan, self.home, self._origins)
+    def prepare(self, plan: Plan) -> None:
+        """Gives the site its `tour`, without which no page is looked up."""
+        self.tour = Tour(self._found, plan, self.home, self._origins)
+        self.has_tour = True
 
     @cached_property
     def _origins(self) -> Counter[Origin]:
@@ -168,6 +167,7 @@ class Site:
 
     def visit(self, urls: Iterable[str]) -> dict[str, Visit]:
         """Looks up more pages, each once in a run. Those not on this site must be public."""
+        assert self.has_tour, "only a rule that needs pages may look them up"
         return self.tour.visit(urls)
 
     def diagnose(self, urls: Iterable[str]) -> dict[str, Diagnosis]:

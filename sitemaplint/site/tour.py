@@ -1,6 +1,6 @@
 """Looks up a site's listed pages, and then whatever else the rules ask about."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from heapq import nsmallest
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +11,7 @@ from sitemaplint.site.files import Fact, listed_lastmods, page_lists
 from sitemaplint.site.finders import Finder
 from sitemaplint.site.servers.server import MADE_UP_NAME, TEMPLATE, Request, Want, Wanted
 from sitemaplint.site.survey import drawn, lot_of
-from sitemaplint.site.visitor import NOT_ASKED, Visitor
+from sitemaplint.site.visitor import NOT_ASKED, MayFollow, Visitor
 from sitemaplint.urls.identity import (
     is_same_page,
     path_of,
@@ -240,15 +240,10 @@ class Tour:
             yield Request(url, want, trusted or origin_of(url).key in self._private, url == in_full)
 
     def visit(
-        self,
-        urls: Iterable[str],
-        wanted: Wanted | None = None,
-        *,
-        from_sitemap: bool = False,
-        may_follow: Callable[[str], bool] = bool,
+        self, urls: Iterable[str], *, from_sitemap: bool = False, may_follow: MayFollow = bool
     ) -> dict[str, Visit]:
         requests = self._requests(urls, Want.PAGE, from_sitemap=from_sitemap)
-        visits = self.visitor.visit(requests, may_follow, wanted or self._wanted)
+        visits = self.visitor.visit(requests, may_follow, self._wanted)
         return {url: self._settled(visit) for url, visit in visits.items()}
 
     def _page_in_full(self, url: str) -> Page:
@@ -267,7 +262,8 @@ class Tour:
 
     def fingerprints(self, urls: Iterable[str]) -> dict[str, str | None]:
         """A page that was read without its fingerprint is requested again."""
-        visits = self.visit(urls, self._wanted._replace(fingerprints=True))
+        wanted = self._wanted._replace(fingerprints=True)
+        visits = self.visitor.visit(self._requests(urls, Want.PAGE), wanted=wanted)
         return {url: visit.page.fingerprint for url, visit in visits.items()}
 
     def within_budget(self, urls: Iterable[str]) -> list[str]:

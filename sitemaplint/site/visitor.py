@@ -14,6 +14,7 @@ WORTH_A_POOL = 1_500  # pages on disk; fewer are read in the time that starting 
 _BATCH = 250
 _NO_MORE = Wanted()
 NOT_ASKED = Unchecked(Why.SKIPPED, "it was not requested")
+MayFollow = Callable[[str], bool]
 
 
 class Visitor:
@@ -30,10 +31,7 @@ class Visitor:
         """The answer to each URL as it was sent, which has one hop at most."""
 
     def visit(
-        self,
-        requests: Iterable[Request],
-        may_follow: Callable[[str], bool] = bool,
-        wanted: Wanted = _NO_MORE,
+        self, requests: Iterable[Request], may_follow: MayFollow = bool, wanted: Wanted = _NO_MORE
     ) -> dict[str, Visit]:
         """Returns the visit of each URL as it was given. `wanted` says what to take from pages."""
         public = self.server.public_url
@@ -44,7 +42,7 @@ class Visitor:
             pending = [new for new in self._onward(pending, seen) if may_follow(new.url)]
         return {url: self._followed(start.url) for url, start in starts.items()}
 
-    def visit_one(self, request: Request, may_follow: Callable[[str], bool] = bool) -> Visit:
+    def visit_one(self, request: Request, may_follow: MayFollow = bool) -> Visit:
         return self.visit([request], may_follow)[request.url]
 
     def known(self, url: str) -> Visit:

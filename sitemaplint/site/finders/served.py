@@ -34,6 +34,8 @@ class ServedFinder(ServerFinder):
         self._home = (preview and base_url) or server.public_url(scout.home)
         self._origin = home = origin_of(self._home).key
         self.address = Address(self._home, is_inferred=not base_url)
+        # A preview's public address is vouched for only by `--base-url`, not by its own files.
+        self._trusted = preview.own if preview and not base_url else None
         self.is_private = scout.is_private
         self.is_address = self._file in (None, home + ROBOTS_PATH)
         if preview:
@@ -57,7 +59,7 @@ class ServedFinder(ServerFinder):
         robots = self.robots.of(self._origin, may_be_private=True)
         visit = self._visitor.known(robots.name)
         source = self.source(visit)._replace(data=robots.data, is_robots=True)
-        return visit, source._replace(trusted_origin=self._trusted(visit.url))
+        return visit, source._replace(trusted_origin=self._trusted or visit.url)
 
     def _target(self, url: str) -> Source:
         if self.is_address:
@@ -115,17 +117,12 @@ class ServedFinder(ServerFinder):
             data=visit.body,
             address=visit.url,
             redirected_to=visit.final_url if visit.hops else None,
-            trusted_origin=self._trusted(visit.final_url),
+            trusted_origin=self._trusted or visit.final_url,
             preview_url=preview.own + tail[1:] if preview and tail else None,
             status=visit.status,
             content_type=visit.content_type,
             is_public=not visit.is_private,
         )
-
-    def _trusted(self, url: str) -> str:
-        """A preview's public address is vouched for only by `--base-url`, not by its own files."""
-        preview, address = self.preview, self.address
-        return preview.own if preview and address and address.is_inferred else url
 
     def _foreign_origin(self) -> str | None:
         """The site that the sitemaps list, if they list nothing of the one that was named."""

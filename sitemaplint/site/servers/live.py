@@ -79,8 +79,7 @@ class Live(Server):
                 self._files[request.url] = answer
             take(request, answer)
 
-        if by_origin:
-            self._run(self._ask_all(by_origin, keep_and_take))
+        self._run(self._ask_all(by_origin, keep_and_take))
 
     async def _ask_all(self, by_origin: dict[str, list[Request]], take: Take) -> None:
         origins = iter(by_origin)

@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from types import FrameType
 
 
@@ -19,7 +20,8 @@ def script() -> None:
         raise
 
 
-def main(arguments: list[str] | None = None) -> None:
+def main(arguments: list[str] | None = None, on_report: Callable[..., None] | None = None) -> None:
+    """Runs the command and exits. `on_report` gets the `Report` once that has been written."""
     try:  # the imports are in here so that an early Ctrl-C gives no traceback
         _treat_sigterm_as_ctrl_c()
         from sitemaplint.parallel import pause_garbage_collection
@@ -28,7 +30,7 @@ def main(arguments: list[str] | None = None) -> None:
         from sitemaplint.cli.command import command
 
         # On Windows click would expand wildcards in URLs and option values too.
-        command.main(arguments, prog_name="sitemaplint", windows_expand_args=False)
+        command.main(arguments, prog_name="sitemaplint", windows_expand_args=False, obj=on_report)
     except KeyboardInterrupt:
         sys.exit(130)
     finally:

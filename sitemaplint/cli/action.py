@@ -1,12 +1,12 @@
 """The last step of `action.yml`: from its inputs to the command, and back to its outputs."""
 
-import json
 import os
 import shlex
 import sys
-from tempfile import TemporaryDirectory
 
 from sitemaplint.cli import main, output
+from sitemaplint.model.findings import Severity
+from sitemaplint.model.report import Report
 
 _OPTIONS = {
     "base-url": "--base-url=",
@@ -29,25 +29,16 @@ def _words(name: str) -> list[str]:
         sys.exit(2)
 
 
-def _set_outputs(json_report: str) -> None:
-    with open(json_report, "rb") as file:
-        summary = json.load(file)["summary"]
-    if summary["exit_code"] > 1:  # "0 errors" would read as a pass
+def _set_outputs(report: Report) -> None:
+    if report.exit_code > 1:  # "0 errors" would read as a pass
         return
     with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
-        outputs.writelines(f"{name}={summary[name]}\n" for name in ("errors", "warnings", "notes"))
+        outputs.writelines(f"{level}s={report.count(level)}\n" for level in Severity)
 
 
 def run_action() -> None:
     options = [option + value for name, option in _OPTIONS.items() if (value := _input(name))]
-    with TemporaryDirectory(dir=os.environ.get("RUNNER_TEMP")) as folder:
-        counts = os.path.join(folder, "report.json")
-        ours = ["--format=github", f"--report=json={counts}"]
-        try:
-            main([*ours, *options, *_words("args"), "--", *_words("targets")])
-        finally:
-            if os.path.exists(counts):
-                _set_outputs(counts)
+    main(["--format=github", *options, *_words("args"), "--", *_words("targets")], _set_outputs)
 
 
 if __name__ == "__main__":

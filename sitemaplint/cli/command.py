@@ -71,6 +71,8 @@ def _execute(words: Values) -> int:
         report = Report(None, datetime.now(UTC))
         report.failures.append(_failure(error, values))
     output.deliver(report, files, values)
+    if on_report := click.get_current_context().obj:
+        on_report(report)
     return report.exit_code
 
 

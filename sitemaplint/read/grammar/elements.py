@@ -82,10 +82,8 @@ def schema_path(schema: str) -> str:
 @cache
 def grammar(schema: str) -> Element:
     """The one global element of a bundled XSD."""
-    builder = TreeBuilder()
     with open(schema_path(schema), encoding="utf-8") as file:
-        builder.feed(file.read(), final=True)
-    top, *definitions = builder.root.children
+        top, *definitions = TreeBuilder(file.read()).root.children
     types = {node.get("name"): node for node in definitions}
     return Element(schema, top, 0, types)
 

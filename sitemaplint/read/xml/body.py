@@ -1,7 +1,7 @@
 """The content of the root, read batch by batch into layouts and the raw values of each field."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain, compress, count, repeat
 from operator import add, attrgetter
 
@@ -32,7 +32,7 @@ class Layouts(dict[str, Layout]):
         self._skip_broken, self._unreadable = skip_broken, 0
         self.catalogue = Catalogue()
         self.distinct: list[Layout] = []
-        self._start_parser()
+        self._builder = TreeBuilder(root_tag)
         self.namespaces = set(self._builder.uris)
         self.root = Layout(root_tag, self.catalogue)
         root = self._builder.root
@@ -40,7 +40,9 @@ class Layouts(dict[str, Layout]):
 
     def __missing__(self, piece: str) -> Layout:
         layout = self._layout(piece + self._entry_end)
-        if len(self.distinct) > 1:  # what may stand before the first entry may not stand later
+        # What may stand before the first entry may not stand later, and a fault that is reported
+        # once must not return with its layout.
+        if len(self.distinct) > 1 and not any(fault.once for fault in layout.faults):
             self[piece] = layout
         return layout
 
@@ -52,10 +54,6 @@ class Layouts(dict[str, Layout]):
         elif self._kind is Kind.ATOM and layout.readable:
             read_atom(self._builder.root, layout, attribute_values)
         return layout
-
-    def _start_parser(self) -> None:
-        self._builder = TreeBuilder()
-        self._builder.feed(self._root_tag)
 
     def _layout(self, piece: str, *, final: bool = False) -> Layout:
         builder, root = self._builder, self._builder.root
@@ -80,7 +78,7 @@ class Layouts(dict[str, Layout]):
         self._unreadable += 1
         if self._unreadable > MAX_UNREADABLE_ENTRIES:
             raise LimitExceeded(f"more than {MAX_UNREADABLE_ENTRIES:,} entries are not well-formed")
-        self._start_parser()
+        self._builder = TreeBuilder(self._root_tag)
         layout.readable = False
         start = max(layout.markup.find("<"), 0)
         message = f"entry is not well-formed XML ({reason}), so it was not checked"
@@ -88,11 +86,11 @@ class Layouts(dict[str, Layout]):
 
 
 class Batch:
-    """A run of whole entries. `start` is at the ">" of the tag before them."""
+    """A run of whole entries. Its span starts at the ">" of the tag before them."""
 
-    def __init__(self, text: str, start: int, end: int, layouts: list[Layout]) -> None:
-        self._text, self._start, self._end = text, start, end
-        self.layouts = layouts
+    def __init__(self, text: str, span: Span, layouts: list[Layout], first_entry: int) -> None:
+        self._text, (self._start, self._end) = text, span
+        self.layouts, self._first_entry = layouts, first_entry
 
     def _skeleton(self) -> Skeleton:
         """Cuts the skeleton again, since keeping it would take more memory than the text."""
@@ -128,14 +126,20 @@ class Batch:
         starts = skeleton.attribute_starts() if is_attribute else skeleton.texts.starts()
         return map(add, compress(starts, _mask(codes, code)), repeat(self._start))
 
-    def placed(self) -> Iterator[tuple[Layout, int]]:
-        """Each layout, with its start in the skeleton."""
-        starts = accumulate((len(layout.markup) for layout in self.layouts), initial=1)
-        return zip(self.layouts, starts, strict=False)
+    def entry_counts(self) -> Iterator[int]:
+        return map(len, map(attrgetter("entries"), self.layouts))
 
-    def in_text(self, offsets: list[int]) -> Iterator[int]:
-        """Offsets in the skeleton, as offsets in the text."""
-        return map(add, self._skeleton().in_text(offsets), repeat(self._start))
+    def numbered(self) -> Iterator[tuple[Layout, int]]:
+        """Each layout, with the number of its first entry."""
+        firsts = accumulate(self.entry_counts(), initial=self._first_entry)
+        return zip(self.layouts, firsts, strict=False)
+
+    def edges(self, spans_of: Callable[[Layout], list[Span]]) -> Iterator[int]:
+        """Where each layout's spans start and end in the text."""
+        starts = accumulate((len(layout.markup) for layout in self.layouts), initial=1)
+        placed = zip(self.layouts, starts, strict=False)
+        edges = [start + at for layout, start in placed for span in spans_of(layout) for at in span]
+        return map(add, self._skeleton().in_text(edges), repeat(self._start))
 
 
 def _mask(codes: bytes, code: int) -> bytes:
@@ -157,11 +161,10 @@ class Body:
         self.layouts = Layouts(reading.sitemap.kind, root_tag, entry_end, skip_broken=skip_broken)
         self.raw: defaultdict[int, list[str]] = defaultdict(list)
         """The values as the file spells them, by the code of their field."""
+        self.entry_count = 0
         self._batches: list[Batch] = []
         self._tags, self._are_tags_counted = 0, False
         self._read(self._root_start + len(root_tag) - 1)
-        self._sequence = list(chain.from_iterable(batch.layouts for batch in self._batches))
-        self.entry_count = sum(self._entry_counts())
 
     def _read(self, start: int) -> None:
         text, stencil, is_last = self._text, None, False
@@ -169,12 +172,13 @@ class Body:
             end = self._end_after(start + BATCH)
             if stencil and end and (cut := stencil.cut(text[start + 1 : end])):
                 times, values = cut
-                self._add(Batch(text, start, end, [stencil.layout] * times), values.items())
+                batch = Batch(text, (start, end), [stencil.layout] * times, self.entry_count)
+                self._add(batch, values.items())
             else:
                 skeleton, end = self._skeleton(start)
                 is_last = not end
                 layouts = self._layouts_of(skeleton, is_last)
-                batch = Batch(text, start, end or len(text), layouts)
+                batch = Batch(text, (start, end or len(text)), layouts, self.entry_count)
                 self._add(batch, batch.values(skeleton, len(self.layouts.catalogue.fields)))
                 stencil = None if is_last or skeleton.has_asides else stencil_for(layouts)
             start = end - 1
@@ -224,15 +228,13 @@ class Body:
 
     def _add(self, batch: Batch, fields: Iterable[tuple[int, list[str]]]) -> None:
         self._batches.append(batch)
+        self.entry_count += sum(batch.entry_counts())
         for code, values in fields:
             if len(set(values[:32])) <= 16:  # equal values, such as priorities, share one string
                 values = list(map(dict[str, str]().setdefault, values, values))
             self.raw[code] += values
         if sum(map(len, self.raw.values())) > MAX_VALUES:
             raise LimitExceeded(f"file has more than {MAX_VALUES:,} values")
-
-    def _entry_counts(self) -> Iterator[int]:
-        return map(len, map(attrgetter("entries"), self._sequence))
 
     def starts(self, code: int) -> Iterator[int]:
         """For each value of the field, where it starts in the text."""
@@ -246,16 +248,15 @@ class Body:
 
     def entries(self, field: str) -> Iterator[int]:
         """For each value of the field, the number of its entry."""
-        sequence = self._sequence
         within = {
             layout: layout.entries_by_field.get(field, []) for layout in self.layouts.distinct
         }
         if all(found == list(range(len(layout.entries))) for layout, found in within.items()):
             return iter(range(self.entry_count))
-        firsts = accumulate(self._entry_counts(), initial=0)
         return (
             first + offset
-            for first, layout in zip(firsts, sequence, strict=False)
+            for batch in self._batches
+            for layout, first in batch.numbered()
             for offset in within[layout]
         )
 
@@ -265,14 +266,8 @@ class Body:
         return list(zip(moved, moved, strict=True))  # each pair takes two from the one iterator
 
     def entry_spans(self) -> list[Span]:
-        spans = []
-        for batch in self._batches:
-            placed = batch.placed()
-            ends = [
-                start + at for layout, start in placed for span in layout.entries for at in span
-            ]
-            spans += self._in_file(batch.in_text(ends))
-        return spans
+        edges = (batch.edges(attrgetter("entries")) for batch in self._batches)
+        return self._in_file(chain.from_iterable(edges))
 
     def faults(self) -> Iterator[Fault]:
         """The faults of the root's tag, and those of each layout wherever it is used."""
@@ -280,22 +275,12 @@ class Body:
             [span] = self._in_file(self._root_start + at for at in fault.span or ())
             yield fault._replace(span=span, entry=NO_ENTRY)
         faulty = {layout for layout in self.layouts.distinct if layout.faults}
-        first_entries = accumulate(self._entry_counts(), initial=0)
         for batch in self._batches:
-            if any(layout.faults for layout in faulty):
-                yield from self._faults_in(batch, first_entries)
-
-    def _faults_in(self, batch: Batch, first_entries: Iterator[int]) -> Iterator[Fault]:
-        """A fault that is reported once is then taken out of its layout."""
-        faults = []
-        offsets: list[int] = []
-        for (layout, start), first in zip(batch.placed(), first_entries, strict=False):
-            if layout.faults:
+            if not faulty or faulty.isdisjoint(batch.layouts):
+                continue
+            edges = batch.edges(lambda layout: [it.span for it in layout.faults if it.span])
+            spans = iter(self._in_file(edges))
+            for layout, first in batch.numbered():
                 for fault in layout.faults:
-                    faults.append((fault, first))
-                    offsets += (start + at for at in fault.span or ())
-                layout.faults = [fault for fault in layout.faults if not fault.once]
-        spans = self._in_file(batch.in_text(offsets)) if faults else []
-        for (fault, first), span in zip(faults, spans, strict=True):
-            entry = NO_ENTRY if fault.entry is None else first + fault.entry
-            yield fault._replace(span=span, entry=entry)
+                    entry = NO_ENTRY if fault.entry is None else first + fault.entry
+                    yield fault._replace(span=next(spans), entry=entry)

@@ -1,8 +1,9 @@
 """Reads the root element into a sitemap's columns, and reports values that no rule can judge."""
 
 import re
-from functools import cache, partial
-from itertools import compress
+from collections.abc import Iterable
+from functools import cache
+from itertools import compress, repeat
 
 from sitemaplint.model.columns import WHITESPACE, Column, join
 from sitemaplint.model.findings import NO_ENTRY
@@ -15,6 +16,8 @@ from sitemaplint.read.xml.layout import STRAY_TEXT, UNUSED, empty_fault
 from sitemaplint.read.xml.markup import TooDeep
 from sitemaplint.read.xml.syntax import START_TAG, Malformed, trimmed, unescaped
 from sitemaplint.wording import character_name
+
+_EVERY_ROW = repeat(True)
 
 
 def read_root(reading: Reading) -> None:
@@ -65,8 +68,10 @@ def entry_end_tag(reading: Reading) -> str:
     return found[0] if found else ""
 
 
-def _column(body: Body, code: int) -> Column:
-    field, raw = body.layouts.catalogue.fields[code], body.raw[code]
+def _column(body: Body, code: int, kept: Iterable[object] = _EVERY_ROW) -> Column:
+    """The field's column, with the rows for which `kept` has something true."""
+    field = body.layouts.catalogue.fields[code]
+    raw = body.raw[code] if kept is _EVERY_ROW else list(compress(body.raw[code], kept))
     joined = join(raw)
     padded = unescaped(raw, joined, is_attribute=field.is_attribute)
     values, joined = trimmed(padded, joined if padded is raw else join(padded))
@@ -77,8 +82,8 @@ def _column(body: Body, code: int) -> Column:
         joined=joined,
         padded=padded,
         raw=raw,
-        starts=body.starts(code),
-        entries=partial(body.entries, field.name),
+        starts=compress(body.starts(code), kept),
+        entries=lambda: compress(body.entries(field.name), kept),
         value_type=field.value_type,
         most_in_one_entry=max(map(len, in_layouts)),
     )
@@ -92,9 +97,7 @@ def _without_empty(body: Body, code: int, reading: Reading, faults: list[Fault])
     field, column = body.layouts.catalogue.fields[code], _column(body, code)
     values = column.values
     # Attribute columns keep their rows, so that they line up with each other.
-    keeps_rows = "@" in field.name
-    can_be_empty = field.is_attribute or values is not column.raw  # no blank text is cut
-    if keeps_rows or not can_be_empty or all(values):
+    if "@" in field.name or all(values):
         return column
     for row, value in enumerate(values):
         if not value and field.if_empty:
@@ -102,16 +105,7 @@ def _without_empty(body: Body, code: int, reading: Reading, faults: list[Fault])
             tag, end = reading.mended.rfind("<", 0, start), start + len(column.raw[row])
             span = reading.in_file(tag), reading.in_file(end)
             faults.append(empty_fault(field)._replace(span=span, entry=column.entries[row]))
-    return Column(
-        field.name,
-        list(filter(None, values)),
-        padded=list(compress(column.padded, values)),
-        raw=list(compress(column.raw, values)),
-        starts=compress(body.starts(code), values),
-        entries=lambda: compress(column.each_entry(), values),
-        value_type=column.value_type,
-        most_in_one_entry=column.most_in_one_entry,
-    )
+    return _column(body, code, kept=values)
 
 
 def _stray_text(column: Column, row: int, reading: Reading) -> Fault:

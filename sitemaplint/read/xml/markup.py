@@ -45,7 +45,7 @@ class Node:
 class TreeBuilder:
     """Parses a document piece by piece. Offsets and slot numbers restart with each piece."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_piece: str) -> None:
         self._parser = parser = ParserCreate("utf-8", "\x01")
         parser.namespace_prefixes = True
         parser.buffer_text = True
@@ -56,33 +56,29 @@ class TreeBuilder:
         self.document = Node(Name(), 0, {}, 0)
         self.open = [self.document]
         self.uris: set[str] = set()
-        self._text_slots = self.attribute_slots = 0
         self._stand_ins = StandIns()
         self._name = cache(self._read_name)
         self._new_prefixes: list[str] = []
-        self._piece, self._data = "", b""
-        self._bytes_before = self._bytes_passed = self._characters_passed = 0
+        self._piece, self._piece_start = "", 0
+        self.feed(first_piece)
 
     @property
     def root(self) -> Node:
         return self.document.children[0]
 
     def feed(self, piece: str, *, final: bool = False) -> None:
-        self._bytes_before += len(self._data)
-        self._piece, self._data = piece, self._stand_ins.put_in(piece).encode()
-        self._text_slots = self.attribute_slots = self._bytes_passed = self._characters_passed = 0
+        self._piece_start += len(self._piece)
+        self._piece = piece
+        self._text_slots = self.attribute_slots = 0
+        # expat's own offsets count bytes, but its columns count characters.
+        one_line = piece.replace("\n", " ").replace("\r", " ")
         try:
-            self._parser.Parse(self._data, final)
+            self._parser.Parse(self._stand_ins.put_in(one_line), final)
         except ExpatError as error:
             raise Malformed(str(error).partition(":")[0]) from None
 
     def _offset(self) -> int:
-        index = self._parser.CurrentByteIndex - self._bytes_before
-        if len(self._data) == len(self._piece):
-            return index
-        self._characters_passed += len(self._data[self._bytes_passed : index].decode())
-        self._bytes_passed = index
-        return self._characters_passed
+        return self._parser.CurrentColumnNumber - self._piece_start
 
     def _read_name(self, expanded: str) -> Name:
         parts = expanded.translate(self._stand_ins.originals).split("\x01")

@@ -45,18 +45,15 @@ class Cut:
 
     def starts(self) -> Iterator[int]:
         """Where each value starts in the text."""
-        return self._edges(0)
-
-    def _edges(self, first: int) -> Iterator[int]:
-        """Where the values start, if `first` is 0, or end, if it is 1."""
-        ends = islice(accumulate(map(len, self._parts)), first, len(self._parts) - 1, 2)
+        ends = islice(accumulate(map(len, self._parts)), 0, len(self._parts) - 1, 2)
         return map(add, ends, count(self._before, self._before + self._after))
 
     @cached_property
     def uncut(self) -> OffsetMap:
         """Maps an offset in `rest` back to the text."""
         marks = count(self._before + self._mark, self._before + self._mark + self._after)
-        return OffsetMap(map(add, accumulate(map(len, self._parts[:-1:2])), marks), self._edges(1))
+        mark_ends = map(add, accumulate(map(len, self._parts[:-1:2])), marks)
+        return OffsetMap(mark_ends, map(add, self.starts(), map(len, self.values)))
 
 
 class Skeleton:

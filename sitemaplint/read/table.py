@@ -42,6 +42,9 @@ def read_table(path: str) -> Table:
             head = list(islice(file, _LINES_TRIED))
             delimiter = _delimiter(head)
             table = _table(_rows(chain(head, file), delimiter))
+        for url in table.records:
+            if not url.isascii() and re.search("[\ud800-\udfff]", url):
+                raise UnicodeError(f"{url} is not in UTF-8")
     except OSError as error:
         raise SitemaplintError(f"cannot read {path}: {error.strerror}") from None
     except (csv.Error, UnicodeError) as error:
@@ -71,16 +74,10 @@ def _table(rows: Iterator[list[str]]) -> Table:
     urls: dict[str, UrlRecord] = {}
     for row in rows:
         if url := next(filter(_is_url, row), "").partition("#")[0]:
-            urls[_decoded(url)] = UrlRecord(url, "", None)
+            urls[url] = UrlRecord(url, "", None)
         elif OUR_COLUMNS.issubset(names := [cell.lower() for cell in row]):
             return _report(dict(zip(names, cells, strict=False)) for cells in rows)
     return Table(urls, is_report=False)
-
-
-def _decoded(url: str) -> str:
-    if not url.isascii() and re.search("[\ud800-\udfff]", url):
-        raise UnicodeError(f"{url} is not in UTF-8")
-    return url
 
 
 def _report(rows: Iterator[dict[str, str]]) -> Table:
@@ -111,7 +108,7 @@ def _record(row: dict[str, str]) -> UrlRecord:
         checked = datetime.fromisoformat(row.get("checked", ""))
         checked = checked.replace(tzinfo=checked.tzinfo or UTC).astimezone(UTC)
     return UrlRecord(
-        url=_decoded(text("url") or ""),
+        url=text("url") or "",
         sitemap=intern(text("sitemap") or ""),
         lastmod=intern(text("lastmod") or "") or None,
         status=status("status"),

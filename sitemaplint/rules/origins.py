@@ -211,8 +211,6 @@ def loc_host_unknown(sitemap: Sitemap) -> Iterator[Hit]:
     """
     groups = _sound_origins(sitemap)
     unknown = [(urls, o, rows) for urls, o, rows in groups if has_unknown_ending(o.host)]
-    if not unknown:
-        return
     home = next((o.text for _, o, _ in groups if not has_unknown_ending(o.host)), None)
     hosts = r"\.(?:com|net|org|dev|app|edu|gov|io|co\.uk|[a-z]{2}(?=undefined|null|None))"
     hosts += f"|^{re.escape(home)}" if home else ""

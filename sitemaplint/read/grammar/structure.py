@@ -167,13 +167,10 @@ class Structure:
         return None
 
     def _surplus(self, node: Node, element: Element, parent: Element, number: int) -> None:
-        if element.most == 1:
-            message = f"<{parent.field}> has more than one <{element.field}>"
-        elif number == element.most + 1:
-            message = f"<{parent.field}> has more than {element.most:.0f} of <{element.field}>"
-        else:
-            return
-        self._layout.report(Fault(ELEMENT_REPEATED, message), node.name_span)
+        if element.most == 1 or number == element.most + 1:
+            most = "one" if element.most == 1 else f"{element.most:.0f} of"
+            message = f"<{parent.field}> has more than {most} <{element.field}>"
+            self._layout.report(Fault(ELEMENT_REPEATED, message), node.name_span)
 
     def _absences(self, node: Node, element: Element, seen: dict[str, int]) -> None:
         """Bare text beside a missing child is its value without the tags, not a second fault."""

@@ -82,15 +82,13 @@ class Attributes:
         repairs.guess(Fault(XML_ATTRIBUTE, message, span, repair=repair), edit)
 
     def _mend_plain(self, found: re.Match[str], repairs: Repairs) -> None:
-        start, end = found.span("plain")
-        while suspect := _SUSPECT.search(self._text, start, end):
-            at, start = suspect.span()
+        for suspect in _SUSPECT.finditer(self._text, *found.span("plain")):
             if suspect[0] == "&":
-                start = mend_ampersand(self._text, at, repairs)
+                mend_ampersand(self._text, suspect.start(), repairs)
             elif suspect[0] == "<":
-                mend_less_than(at, repairs, is_meant=True)
+                mend_less_than(suspect.start(), repairs, is_meant=True)
             else:
-                repairs.respell(Edit(at, start, "&gt;"))
+                repairs.respell(Edit(*suspect.span(), "&gt;"))
 
 
 def _swallows_tag(found: re.Match[str]) -> bool:

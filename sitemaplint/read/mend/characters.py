@@ -21,7 +21,7 @@ from sitemaplint.read.faults import (
     Fault,
 )
 from sitemaplint.read.mend.repairs import Repairs
-from sitemaplint.read.reading import Reading
+from sitemaplint.read.reading import Reading, apply_edits
 from sitemaplint.wording import character_name
 
 _BAD_BYTES = r"[\ud800-\udfff]+"  # how `surrogateescape` keeps them
@@ -37,17 +37,14 @@ def mend_characters(reading: Reading) -> None:
     text = reading.mended
     reported_until = 0
     next_boundary = re.compile(r"[<\r\n]|\Z").search
-
-    def replace(found: re.Match[str]) -> str:
-        nonlocal reported_until
+    for found in re.finditer(f"(?P<bytes>{_BAD_BYTES})|{_FORBIDDEN}", text):
         start, end = span = found.span()
         reading.damage.append(span)
         if len(reading.damage) > MAX_SYNTAX_FAULTS:
             raise LimitExceeded(f"file has more than {MAX_SYNTAX_FAULTS:,} illegal characters")
-        is_bytes = bool(found[1])
         if reading.sitemap.kind is Kind.ROBOTS:
-            pass  # crawlers skip the lines that they cannot read
-        elif not is_bytes:
+            continue  # crawlers skip the lines that they cannot read
+        if not found["bytes"]:
             message = f"{character_name(found[0][0])} is not allowed in a sitemap"
             fault = Fault(XML_CHARACTER, message, span, repair="", is_safe=False, value=found[0])
             reading.faults.append(fault)
@@ -58,9 +55,8 @@ def mend_characters(reading: Reading) -> None:
             help = "convert the text to UTF-8 where it is written"
             fault = Fault(ENCODING_NOT_UTF8, "bytes are not UTF-8", span, help=help, value=value)
             reading.faults.append(fault)
-        return "\ufffd" * (end - start)
-
-    reading.mended = re.sub(f"({_BAD_BYTES})|{_FORBIDDEN}", replace, text)
+    edits = (Edit(start, end, "\ufffd" * (end - start)) for start, end in reading.damage)
+    reading.mended, _ = apply_edits(text, edits)
 
 
 def drop_echoes(reading: Reading) -> None:
@@ -95,15 +91,13 @@ def _code(found: re.Match[str]) -> int:
     return int(found[1]) if found[1] else int(found[3], 16)
 
 
-def mend_ampersand(text: str, start: int, repairs: Repairs) -> int:
-    """Returns the end of the reference, or of the "&" if it starts none."""
+def mend_ampersand(text: str, start: int, repairs: Repairs) -> None:
     found = _REFERENCE.match(text, start)
     if not found or (found[4] and f"{found[4]};" not in html5):
         message, span, better = '"&" is not escaped', (start, start + 1), "&amp;"
         fault = Fault(XML_AMPERSAND, message, span, repair=better, suggest=better, value="&")
         repairs.certain(fault)
-        return start + 1
-    if found[4]:
+    elif found[4]:
         better = "".join(f"&#{ord(character)};" for character in html5[f"{found[4]};"])
         _rewrite(found, better, XML_ENTITY, "HTML entity is not defined in XML", repairs)
     elif not _is_legal(code := _code(found)):
@@ -115,7 +109,6 @@ def mend_ampersand(text: str, start: int, repairs: Repairs) -> int:
     elif found[2] == "X":
         message = 'character reference has a capital "X"'
         _rewrite(found, found[0].replace("X", "x"), XML_ENTITY, message, repairs)
-    return found.end()
 
 
 def _rewrite(found: re.Match[str], better: str, rule: Rule, message: str, repairs: Repairs) -> None:

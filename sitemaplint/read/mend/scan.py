@@ -189,7 +189,7 @@ class _Walk:
             if not is_sound_reference(text, start):
                 self._repairs.respell(Edit(start, start + 1, f"&#{ord(text[start])};"))
         elif text[start] == "&":
-            return mend_ampersand(text, start, self._repairs)
+            mend_ampersand(text, start, self._repairs)
         else:
             # Outside prose it is more likely a slip, or the remains of a tag, than a character.
             is_meant = stack[-1].holds_prose and not text.startswith("<", start + 1)

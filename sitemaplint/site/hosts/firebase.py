@@ -10,7 +10,6 @@ from sitemaplint.site.hosts.request import HostRequest, unchecked
 from sitemaplint.site.hosts.rules import HostRule, RuleList, for_any_path, json_rules
 from sitemaplint.site.project import Project, beside
 from sitemaplint.site.servers.server import Answer
-from sitemaplint.urls.identity import file_path
 
 # By "cleanUrls" and "trailingSlash".
 _SPELLINGS = {
@@ -48,10 +47,6 @@ class Firebase(Host):
                 if public is not None and project.is_build_folder(beside(site, public)):
                     return site
         return NO_SETTINGS
-
-    def redirect_rule(self, old: str, new: str) -> str | None:
-        rule = f'{{"source": "{file_path(old)}", "destination": "{new}", "type": 301}}'
-        return f'add `{rule}` at the top of "redirects" in firebase.json'
 
     def by_file(self, request: HostRequest) -> Answer:
         answer = super().by_file(request)

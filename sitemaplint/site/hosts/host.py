@@ -88,7 +88,7 @@ class Host:
         )
 
     def redirect_rule(self, old: str, new: str) -> str | None:
-        """How to add a permanent redirect on this host, or None if it has no file for that."""
+        """How to add a permanent redirect on this host, or None if we do not spell its rules."""
         if "_redirects" in self.own_files:
             return f"add `{old} {new} 301` at the top of _redirects"
         return None

@@ -102,7 +102,7 @@ class Hosting:
         if re.search(r'[][?*+!:(){}$\\"\s]', old_path + new_path):  # a host would see a pattern
             return None
         rules = dict.fromkeys(host.redirect_rule(old_path, new_path) for host in self._hosts)
-        return ", or ".join(filter(None, rules)) or self._code.redirect_rule(old_path, new_path)
+        return ", or ".join(filter(None, rules)) or None
 
     def is_dropped_by_jekyll(self, file: str) -> bool:
         """Whether GitHub Pages leaves out this file of the folder."""

@@ -12,7 +12,6 @@ from sitemaplint.site.hosts.request import HostRequest, unchecked
 from sitemaplint.site.hosts.rules import HostRule, RuleList
 from sitemaplint.site.project import Project
 from sitemaplint.site.servers.server import Answer
-from sitemaplint.urls.identity import file_path
 
 SCRIPT_ENDINGS = (".php", ".phtml", ".asp", ".aspx", ".jsp", ".cfm")
 UNREAD_VERCEL_FILES = [f"vercel.{ending}" for ending in ("ts", "mts", "js", "mjs", "cjs", "toml")]
@@ -79,12 +78,6 @@ class ServerCode:
     def has_rewrite_rule(self, path: str) -> bool:
         """Whether an .htaccess on the way to a decoded path has a RewriteRule."""
         return self._may_run and any(map(self._has_rewrite_rule, self._htaccess_files(path)))
-
-    def redirect_rule(self, old: str, new: str) -> str | None:
-        if not (self._may_run and self._tree.file(_HTACCESS)):
-            return None
-        # A plain `Redirect` would also move every path below the old one.
-        return f"add `RedirectMatch 301 ^{re.escape(file_path(old))}$ {new}` to {_HTACCESS}"
 
     def _index(self, folder: str) -> str | None:
         return next(filter(None, (self._tree.file(folder + name) for name in _INDEX_SCRIPTS)), None)

@@ -43,10 +43,6 @@ def test_the_advised_redirect_works(deploy, old):
     for host in ("netlify", "cloudflare"):
         assert deploy({"dist/_redirects": line}, host=host)(old) == "301 /folder/"
 
-    (line,) = quoted(deploy(host="firebase").hosting.redirect_rule(old, "/folder/"))
-    settings = {"hosting": {"public": "dist", "redirects": [json.loads(line)]}}
-    assert deploy({"firebase.json": settings}, host="firebase")(old) == "301 /folder/"
-
     settings = {"cleanUrls": True, "trailingSlash": True}
     site = deploy({"vercel.json": settings}, host="vercel")
     (line,) = quoted(site.hosting.redirect_rule(old, "/folder/"))
@@ -59,8 +55,8 @@ def test_a_redirect_is_advised_only_where_we_know_how_to_spell_it(deploy):
     assert deploy().hosting.redirect_rule("/a", "/b") is None
     assert deploy(host="github-pages").hosting.redirect_rule("/a", "/b") is None
     assert deploy(host="netlify").hosting.redirect_rule("/a*", "/b") is None
-    rule = deploy({"dist/.htaccess": ""}).hosting.redirect_rule("/a.html", "/b")
-    assert rule == r"add `RedirectMatch 301 ^/a\.html$ /b` to .htaccess"
+    assert deploy(host="firebase").hosting.redirect_rule("/a", "/b") is None
+    assert deploy({"dist/.htaccess": ""}).hosting.redirect_rule("/a", "/b") is None
 
 
 @needs_links

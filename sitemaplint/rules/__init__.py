@@ -1,1 +1,1 @@
-"""The built-in rules. `settings/registry.py` lists the modules that hold them."""
+"""The built-in rules. `settings/registry.py` finds them in the modules of this package."""

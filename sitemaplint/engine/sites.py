@@ -29,6 +29,7 @@ class SiteChecks:
         self._resumed: dict[str, UrlRecord] = {}
         self._visitors: dict[object, Visitor] = {}
         self._compared: dict[Site, Comparison] = {}
+        self._owners: dict[SiteFile | Place, Job] = {}
         self.of: dict[Job, Site] = {}
 
     def read_history(self) -> None:
@@ -43,6 +44,7 @@ class SiteChecks:
             found, settings = job.found, job.settings
             site = Site(found, settings.profile, settings.now, previous=self._previous, peers=peers)
             self.of[job] = site
+            self._owners |= dict.fromkeys(site.files, job)
             peers.append(site)
             # After Ctrl-C nothing is requested, but the rows of `--resume` must not be lost.
             if job.is_read and job.has_pages and (self._resumed or not self._report.interrupted):
@@ -114,7 +116,7 @@ class SiteChecks:
                 findings = findings_at(where, here, job.settings.profile)
                 if ignores := job.settings.ignores:
                     findings = filterfalse(ignores.test_for(where.path), findings)
-                self._collector.add(job, where, list(findings))
+                self._collector.add(self._owners.get(where, job), where, list(findings))
         if site.last_deploy and not self._report.interrupted:
             with self._working(job):
                 self._compared[site] = comparison_of(site)

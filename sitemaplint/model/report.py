@@ -221,7 +221,7 @@ class Report:
         self.sites: list[SiteSummary] = []
         self.files: list[FileSummary] = []
         self.findings: list[Finding] = []
-        """In file and position order."""
+        """By site, then in file and position order."""
         self.problems: list[Problem] = []
         """The findings by the mistake behind them: by site, and then the worst first."""
         self.failures: list[str] = []

@@ -1,5 +1,6 @@
 """Rules that arrive through the entry-point group. The first is the manual's own example."""
 
+import json
 import re
 from pathlib import Path
 
@@ -53,3 +54,26 @@ def test_a_broken_plug_in_is_exit_2_with_its_name(old, new):
     assert result.returncode == 2
     assert b"acme_rules" in result.stderr
     assert b"Traceback" not in result.stderr
+
+
+IN_THE_FIRST_SITE = '''
+from sitemaplint import Hit, Severity, site_rule
+
+@site_rule("acme-twin", Severity.ERROR)
+def acme_twin(site):
+    """Another site lists the same."""
+    if site is not site.peers[0]:
+        yield site.peers[0].files[0].hit(Hit("loc", 0, "another site lists it too"))
+'''
+
+
+def test_a_hit_in_the_file_of_another_site_counts_for_that_site():
+    for folder in ("one", "two"):
+        write(
+            Path(folder), {"sitemap.xml": urlset(entry("/")), "index.html": "<title>Home</title>"}
+        )
+    write(Path("two"), {"sitemaplint.toml": 'fail-on = "never"\n'})
+    result = run(IN_THE_FIRST_SITE, "one", "two", "--select", "acme", "--format", "json")
+    sites = json.loads(result.stdout)["sites"]
+    assert [(site["name"], site["exit_code"]) for site in sites] == [("one", 1), ("two", 0)]
+    assert result.returncode == 1

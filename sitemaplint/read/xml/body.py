@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain, compress, count, repeat
+from itertools import accumulate, chain, compress, repeat
 from operator import add, attrgetter
 
 from sitemaplint.model.findings import NO_ENTRY, Span
@@ -111,17 +111,11 @@ class Batch:
                 by_code[code].append(value)
         return ((code, values) for code, values in enumerate(by_code) if values)
 
-    def starts(self, code: int, *, is_attribute: bool, tag: str) -> Iterator[int]:
-        """Where each value of a field starts in the text. `tag` stands before each, if given."""
+    def starts(self, code: int, *, is_attribute: bool) -> Iterator[int]:
+        """Where each value of a field starts in the text."""
         codes = self._codes("attribute_fields" if is_attribute else "text_fields")
         if code not in codes:
             return iter(())
-        # Unless that tag also stands elsewhere, finding it takes a fifth of the time of a new cut.
-        before_tags = self._text[self._start : self._end].split(tag)[:-1] if tag else []
-        if tag and len(before_tags) == codes.count(code):
-            return map(
-                add, accumulate(map(len, before_tags)), count(self._start + len(tag), len(tag))
-            )
         skeleton = self._skeleton()
         starts = skeleton.attribute_starts() if is_attribute else skeleton.texts.starts()
         return map(add, compress(starts, _mask(codes, code)), repeat(self._start))
@@ -238,13 +232,9 @@ class Body:
 
     def starts(self, code: int) -> Iterator[int]:
         """For each value of the field, where it starts in the text."""
-        field = self.layouts.catalogue.fields[code]
-        tag, *other_tags = self.layouts.catalogue.tags[field.name] or [""]
-        is_constant = not other_tags and "=" not in tag  # attributes may differ in the text
-        return chain.from_iterable(
-            batch.starts(code, is_attribute=field.is_attribute, tag=tag if is_constant else "")
-            for batch in self._batches
-        )
+        is_attribute = self.layouts.catalogue.fields[code].is_attribute
+        for batch in self._batches:
+            yield from batch.starts(code, is_attribute=is_attribute)
 
     def entries(self, field: str) -> Iterator[int]:
         """For each value of the field, the number of its entry."""

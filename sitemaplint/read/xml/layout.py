@@ -1,7 +1,6 @@
 """A layout: a piece of skeleton, with the field of each slot and the faults of its structure."""
 
 import re
-from collections import defaultdict
 from typing import NamedTuple
 
 from sitemaplint.model.columns import ValueType
@@ -38,8 +37,6 @@ class Catalogue:
     def __init__(self) -> None:
         self.fields = [UNUSED]
         self._codes = {UNUSED.name: 0}
-        self.tags: defaultdict[str, set[str]] = defaultdict(set)
-        """By field, the markup that has stood between an element's start and its value."""
         self.reported_once: set[object] = set()
 
     def code(self, field: Field) -> int:
@@ -77,8 +74,6 @@ class Layout:
     def assign_value(self, node: Node, field: Field) -> None:
         if node.slots:
             self.assign_text(node.slots[0], field)
-            end = self.markup.find(f">{SLOT}", node.start) + 1
-            self._catalogue.tags[field.name].add(self.markup[node.start : end])
         elif field.if_empty:
             self.report(empty_fault(field), (node.start, node.end))
 

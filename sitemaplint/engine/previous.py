@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import chain
@@ -201,20 +201,3 @@ def unlisted_records(site: Site, old: Comparison | None, ledger: Ledger) -> Iter
         change, rules = ledger.changes.get(url), rules_of.get(url, ())
         record = UrlRecord(url, "", None, rules=rules, listed=False, change=change, site=site.name)
         yield with_diagnosis(record, diagnosis, site.now) if diagnosis else record
-
-
-def unreached_records(
-    resumed: Mapping[str, UrlRecord], report: Report, sites: Iterable[Site]
-) -> list[UrlRecord]:
-    """The rows of `--resume` from sitemaps that this run did not read, which must not be lost."""
-    listed = {url for listing in report.listings for url in listing.urls}
-    unread = {record.sitemap for record in resumed.values()}
-    unread -= {file.path for file in report.files if file.complete}
-    rows = [it for url, it in resumed.items() if url not in listed and it.sitemap in unread]
-    if report.shortfalls or report.sitemaps_not_checked:
-        return rows
-    # Of a site that was read from its top, a sitemap that nothing names any more is gone.
-    from_top = (site for site in sites if site.is_address or site.folder or site.indexes)
-    whole = {key for site in from_top for key in site.own_origins}
-    named = {finding.value for finding in report.findings}
-    return [it for it in rows if it.sitemap in named or origin_of(it.url).key not in whole]

@@ -62,7 +62,7 @@ def _report(targets: Targets, collector: Collector) -> Report:
     for name, failure in targets.failures.items():
         report.sites.append(SiteSummary(name, None, failures=(failure,), exit_code=2))
     collector.finish(chosen={name for job in targets.jobs for name in job.settings.chosen})
-    report.other_records += sites.unreached_records() if sites else ()
+    report.other_records += sites.unreached_records() if sites and targets.settings.resume else ()
     if report.findings:
         from sitemaplint.engine.problems import problems_of
 

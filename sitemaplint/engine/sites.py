@@ -20,6 +20,7 @@ from sitemaplint.site.history import Comparison, Previous, comparison_of
 from sitemaplint.site.site import Site
 from sitemaplint.site.tour import DEFAULT_SAMPLE, Plan
 from sitemaplint.site.visitor import Visitor
+from sitemaplint.urls.origin import origin_of
 
 
 class SiteChecks:
@@ -152,9 +153,19 @@ class SiteChecks:
                 changes[change].append(url)
 
     def unreached_records(self) -> list[UrlRecord]:
-        if not self._resumed:
-            return []
-        return previous.unreached_records(self._resumed, self._report, self.of.values())
+        """The rows of `--resume` from sitemaps that this run did not read, which must be kept."""
+        resumed, report, sites = self._resumed, self._report, self.of.values()
+        listed = {url for listing in report.listings for url in listing.urls}
+        unread = {record.sitemap for record in resumed.values()}
+        unread -= {file.path for file in report.files if file.complete}
+        rows = [it for url, it in resumed.items() if url not in listed and it.sitemap in unread]
+        if report.shortfalls or report.sitemaps_not_checked:
+            return rows
+        # Of a site that was read from its top, a sitemap that nothing names any more is gone.
+        from_top = (site for site in sites if site.is_address or site.folder or site.indexes)
+        whole = {key for site in from_top for key in site.own_origins}
+        named = {finding.value for finding in report.findings}
+        return [it for it in rows if it.sitemap in named or origin_of(it.url).key not in whole]
 
 
 def _with_pages(summary: SiteSummary, site: Site, *, is_compared: bool) -> SiteSummary:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
-from sitemaplint.model.columns import Column, Strings, join
+from sitemaplint.model.columns import Strings, join
 from sitemaplint.model.errors import SitemaplintError
 from sitemaplint.model.findings import Cause, Hit, Obstacle, Place
 from sitemaplint.model.kind import Kind
@@ -94,14 +94,9 @@ def role(sitemap: Sitemap) -> str:
     name = sitemap.source.name.replace("\\", "/").rpartition("/")[2].lower()
     for role, field in _ROLE_FIELDS.items():
         column = sitemap.column(field)
-        if column and (role in name or _is_in_every_entry(column, sitemap.entry_count)):
+        if column and (role in name or len(set(column.each_entry())) == sitemap.entry_count):
             return role
     return ""
-
-
-def _is_in_every_entry(column: Column, entries: int) -> bool:
-    """Whether each entry has a value. Nested entries put the column's numbers out of order."""
-    return len(column) >= entries and len(set(column.each_entry())) == entries
 
 
 class DeadEnd(NamedTuple):

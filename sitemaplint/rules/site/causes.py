@@ -81,12 +81,9 @@ def wrong_paths(site: Site) -> dict[str, Cause]:
     return causes
 
 
-def _difference(site: Site, listed: str, right: str) -> PathChange | str:
-    """Returns what entries share that are wrong in the same way: a change, or its description."""
+def _difference(site: Site, listed: str, right: str) -> PathChange:
+    """Returns the change that entries share if they are wrong in the same way."""
     listed, right = sent_form(site.public_url(listed)), sent_form(right)
-    if is_respelling(listed, right) and not is_same_page(listed, right):
-        how = "letter case" if listed.count("%") == right.count("%") else "how accents are encoded"
-        return f"the sitemap and the site differ in {how}"
     stem = right.removesuffix("/")
     is_sent_home = is_same_page(right, site.home) and not is_same_page(listed, right)
     if f"{listed}/".startswith(f"{stem}/") and not is_sent_home:
@@ -96,10 +93,7 @@ def _difference(site: Site, listed: str, right: str) -> PathChange | str:
     return change._replace(old_start="", new_start="") if is_only_the_end else change
 
 
-def _wrong_path(site: Site, change: PathChange | str, urls: Mapping[str, str]) -> Cause:
-    remedy = "make the sitemap write each URL as the site does"
-    if isinstance(change, str):
-        return Cause(change, WRONG_URLS, remedy=remedy)
+def _wrong_path(site: Site, change: PathChange, urls: Mapping[str, str]) -> Cause:
     old, new = origin_of(change.old_start).key, origin_of(change.new_start).key
     paths, base = (tail_of(change.old_start), tail_of(change.new_start)), tail_of(site.home)
     is_base = site.home in urls.values() or (base != "/" and base[:-1] in paths)
@@ -113,9 +107,8 @@ def _wrong_path(site: Site, change: PathChange | str, urls: Mapping[str, str]) -
     found = [site.diagnoses.get(url) for url in urls]
     is_by_canonical = all(each and each.canonical and not each.redirect for each in found)
     other = "the canonicals have" if is_by_canonical else "the site has"
-    return Cause(
-        f"the sitemap writes {_in_place_of(site, change, other)}", WRONG_URLS, topic, remedy
-    )
+    title = f"the sitemap writes {_in_place_of(site, change, other)}"
+    return Cause(title, WRONG_URLS, topic, "make the sitemap write each URL as the site does")
 
 
 def _in_place_of(site: Site, change: PathChange, other: str = "the site has") -> str:

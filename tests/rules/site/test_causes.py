@@ -202,18 +202,23 @@ def test_a_canonical_from_a_host_s_file_is_blamed_on_that_line():
 def test_letter_case_is_named_where_the_files_have_capitals():
     pages = {f"/{name.title()}/": canonical(f"/{name}/") for name in ("tea", "mugs")}
     report = lint(build({"sitemap.xml": listing("/tea/", "/mugs/")}, pages), select="page-missing")
-    assert titles(report) == {"the sitemap and the site differ in letter case"}
+    assert brief(report) == ["page-missing error /tea/ /Tea/", "page-missing error /mugs/ /Mugs/"]
     assert report.findings[0].help.startswith("most hosts tell capitals")
 
 
-def test_and_where_netlify_lowers_them():
+def test_a_section_in_the_wrong_case_is_one_cause():
+    pages = {path: canonical(path) for path in ("/", "/docs/a/", "/docs/b/")}
+    report = lint(build({"sitemap.xml": listing("/", "/Docs/a/", "/Docs/b/")}, pages))
+    assert titles(report) == {"the sitemap writes /Docs/page where the site has /docs/page"}
+
+
+def test_netlify_redirects_capitals_to_small_letters():
     folder = built({path: canonical(path) for path in ("/Tea/", "/Mugs/")})
     report = lint(folder, host="netlify", select="page-redirect")
     assert brief(report) == [
         "page-redirect warning /Tea/ /tea/",
         "page-redirect warning /Mugs/ /mugs/",
     ]
-    assert titles(report) == {"the sitemap and the site differ in letter case"}
 
 
 def test_baidu_s_data_element_is_named_as_that():

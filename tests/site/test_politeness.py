@@ -14,7 +14,7 @@ from sites import brief, lint
 from support import invoke
 
 from sitemaplint.model.visit import Unchecked, Why
-from sitemaplint.site.servers import pace, politeness
+from sitemaplint.site.servers import politeness
 from sitemaplint.site.servers.live import Live
 from sitemaplint.site.servers.preview import Preview
 from sitemaplint.site.servers.server import BOT_WALL, TIMED_OUT, Answer, Request, Want
@@ -89,7 +89,6 @@ class Simulation(selectors.DefaultSelector):
     def __init__(self, monkeypatch):
         super().__init__()
         self.now, self.busy, self.log = 1.0, 0, []
-        monkeypatch.setattr(pace, "time", self)
         monkeypatch.setattr(politeness, "time", self)
 
     def monotonic(self):

@@ -7,8 +7,7 @@ from operator import attrgetter
 
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, read_lines, read_settings
-from sitemaplint.site.hosts import spellings
-from sitemaplint.site.hosts.host import Host
+from sitemaplint.site.hosts import host
 from sitemaplint.site.hosts.patterns import WILDCARD, from_wildcards, starting_like
 from sitemaplint.site.hosts.request import HostRequest, encoded, request_for
 from sitemaplint.site.hosts.rules import NO_DESTINATION, HostRule, RuleList
@@ -25,13 +24,13 @@ _TOO_MANY = (
     "one with * or a placeholder, so put those last"
 )
 _BY_HTML_HANDLING = {
-    "force-trailing-slash": spellings.WITH_SLASH,
-    "drop-trailing-slash": spellings.WITHOUT_SLASH,
-    "none": spellings.FULL_NAME_ONLY,
+    "force-trailing-slash": host.WITH_SLASH,
+    "drop-trailing-slash": host.WITHOUT_SLASH,
+    "none": host.FULL_NAME_ONLY,
 }
 
 
-class Cloudflare(Host):
+class Cloudflare(host.Host):
     label = "Cloudflare Pages"
     domains = (".pages.dev",)
     own_paths = ("/cdn-cgi/",)
@@ -45,7 +44,7 @@ class Cloudflare(Host):
         self._assets, self._is_worker = assets, bool(assets or main)
         if assets or not main:  # or else the worker's own code maps paths to files
             handling = assets["html_handling"].text or ""
-            self.spellings = _BY_HTML_HANDLING.get(handling, spellings.CLOUDFLARE)
+            self.spellings = _BY_HTML_HANDLING.get(handling, host.CLOUDFLARE)
         if self._is_worker:
             self.label, self.respelling_status = "Cloudflare Workers", 307
             self.code = RuleList([HostRule(".*", main.place, unchecked=_WORKER)] if main else [])
@@ -143,7 +142,7 @@ class Cloudflare(Host):
             return "Cloudflare takes only the statuses 200, 301, 302, 303, 307 and 308"
         if status == "200" and not target.startswith("/"):
             return "Cloudflare does not proxy to another site"
-        respells = self.spellings is not spellings.FULL_NAME_ONLY
+        respells = self.spellings is not host.FULL_NAME_ONLY
         may_loop = source.endswith("/*") or (source.endswith("/") and respells)
         return _LOOPS if may_loop and re.fullmatch(r"/(?:.*/)?index(?:\.html)?", target) else None
 

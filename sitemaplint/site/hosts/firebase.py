@@ -3,8 +3,7 @@
 import re
 
 from sitemaplint.site.config_files import NO_SETTINGS, Setting, Unreadable, read_settings
-from sitemaplint.site.hosts import spellings
-from sitemaplint.site.hosts.host import Host
+from sitemaplint.site.hosts import host
 from sitemaplint.site.hosts.patterns import from_glob, from_path_pattern
 from sitemaplint.site.hosts.request import HostRequest, unchecked
 from sitemaplint.site.hosts.rules import HostRule, RuleList, for_any_path, json_rules
@@ -13,14 +12,14 @@ from sitemaplint.site.servers.server import Answer
 
 # By "cleanUrls" and "trailingSlash".
 _SPELLINGS = {
-    (False, False): spellings.FIREBASE_NO_SLASH,
-    (True, None): spellings.FIREBASE_CLEAN_URLS,
-    (True, True): spellings.WITH_SLASH,
-    (True, False): spellings.WITHOUT_SLASH,
+    (False, False): host.FIREBASE_NO_SLASH,
+    (True, None): host.FIREBASE_CLEAN_URLS,
+    (True, True): host.WITH_SLASH,
+    (True, False): host.WITHOUT_SLASH,
 }
 
 
-class Firebase(Host):
+class Firebase(host.Host):
     label = "Firebase Hosting"
     domains = (".web.app", ".firebaseapp.com")
     own_paths = ("/__/",)
@@ -30,7 +29,7 @@ class Firebase(Host):
         super().__init__(project)
         site = self.settings
         slash = None if site["trailingSlash"].data is None else bool(site["trailingSlash"])
-        self.spellings = _SPELLINGS.get((bool(site["cleanUrls"]), slash), spellings.AS_ON_DISK)
+        self.spellings = _SPELLINGS.get((bool(site["cleanUrls"]), slash), host.AS_ON_DISK)
         self.redirects, self.rewrites, self.headers = map(RuleList, json_rules(site, _rule, 301))
         self.code = RuleList(for_any_path(site, "source", "i18n"))
         globs = (f"/{glob.removeprefix('./')}" for glob in site["ignore"].texts())

@@ -7,8 +7,7 @@ from sitemaplint.model.findings import Place
 from sitemaplint.read.load import peek
 from sitemaplint.read.source import Source
 from sitemaplint.site.config_files import search_file
-from sitemaplint.site.hosts.host import Host
-from sitemaplint.site.hosts.spellings import GITHUB_PAGES
+from sitemaplint.site.hosts.host import GITHUB_PAGES, Host
 from sitemaplint.site.project import Project, joined
 from sitemaplint.site.tree import Tree, is_html
 

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, read_lines, search_file
-from sitemaplint.site.hosts.host import Host
+from sitemaplint.site.hosts.host import ALL_SERVED, NETLIFY, Host
 from sitemaplint.site.hosts.patterns import WILDCARD, from_wildcards, starting_like
 from sitemaplint.site.hosts.request import HostRequest, is_url
 from sitemaplint.site.hosts.rules import (
@@ -19,7 +19,6 @@ from sitemaplint.site.hosts.rules import (
     for_any_path,
     indexing_header,
 )
-from sitemaplint.site.hosts.spellings import ALL_SERVED, NETLIFY
 from sitemaplint.site.project import Project, beside, joined
 from sitemaplint.site.servers.server import Answer
 from sitemaplint.site.tree import is_html

@@ -7,12 +7,11 @@ from operator import attrgetter
 
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, Unreadable, search_file
-from sitemaplint.site.hosts.host import Host
+from sitemaplint.site.hosts.host import ALL_SERVED, Host
 from sitemaplint.site.hosts.patterns import Pattern, from_path_pattern
 from sitemaplint.site.hosts.request import HostRequest, unchecked
 from sitemaplint.site.hosts.rules import CONDITIONAL, HostRule, RuleList, for_any_path, json_rules
 from sitemaplint.site.hosts.server_code import UNREAD_VERCEL_FILES
-from sitemaplint.site.hosts.spellings import ALL_SERVED
 from sitemaplint.site.project import BUILD_TOOLS, Project, beside, joined
 from sitemaplint.site.servers.server import Answer
 

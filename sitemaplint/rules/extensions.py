@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import partial
 from itertools import pairwise
 
 from sitemaplint.model.findings import Fix, Hit, Severity, value_hit
@@ -18,7 +19,11 @@ _MAX_IMAGES = 1_000
 _MAX_ARTICLES = 1_000
 _MAX_SECONDS = 28_800
 _MAX_LENGTHS = {"video:description": 2_048, "video:uploader": 255}
-_PLATFORMS = frozenset({"web", "mobile", "tv"})
+# For each list of words: what it holds, and each word's right spelling by its lower case.
+_LISTS = {
+    "restriction": ("ISO 3166 country codes", {it.lower(): it for it in REGIONS} | {"uk": "GB"}),
+    "platform": ("web, mobile and tv", {it: it for it in ("web", "mobile", "tv")}),
+}
 _PAGE_OR_PLAYER = (
     r"^[^?]*\.(?:html?|swf)$|^https?://(?:www\.|m\.)?(?:youtube(?:-nocookie)?\.com/|youtu\.be/"
     r"|(?:player\.vimeo\.com/video|vimeo\.com)/[0-9]+(?:/[0-9a-f]*)?(?:[?#]|$)"
@@ -122,9 +127,8 @@ def video_value(sitemap: Sitemap) -> Iterator[Hit]:
     yield from column("video:view_count").judge(_judge_count)
     for name in ("family_friendly", "requires_subscription", "live"):
         yield from column(f"video:{name}").judge(_judge_flag)
-    yield from column("video:restriction").judge(_judge_countries)
-    yield from column("video:platform").judge(_judge_platforms)
-    for name in ("restriction", "platform"):
+    for name in _LISTS:
+        yield from column(f"video:{name}").judge(partial(_judge_list, name))
         yield from column(f"video:{name}@relationship").judge(_judge_relationship)
     for field, limit in _MAX_LENGTHS.items():
         for row, value in enumerate(column(field)):
@@ -153,22 +157,13 @@ def _judge_flag(value: str) -> Hit | None:
     return value_hit('value is not "yes" or "no"', better, Fix.SAFE)
 
 
-def _judge_countries(value: str) -> Hit | None:
-    if REGIONS.issuperset(value.split()):
+def _judge_list(name: str, value: str) -> Hit | None:
+    what, spellings = _LISTS[name]
+    words = [spellings.get(word, "") for word in value.lower().replace(",", " ").split()]
+    if words == value.split():
         return None
-    codes = ["GB" if code == "UK" else code for code in value.upper().replace(",", " ").split()]
-    better = " ".join(codes) if codes and REGIONS.issuperset(codes) else None
-    message = "restriction is not a list of ISO 3166 country codes with spaces between them"
-    return value_hit(message, better, Fix.SAFE)
-
-
-def _judge_platforms(value: str) -> Hit | None:
-    if _PLATFORMS.issuperset(value.split()):
-        return None
-    names = value.lower().replace(",", " ").split()
-    better = " ".join(names) if names and _PLATFORMS.issuperset(names) else None
-    message = "platform is not a list of web, mobile and tv with spaces between them"
-    return value_hit(message, better, Fix.SAFE)
+    better = " ".join(words) if words and all(words) else None
+    return value_hit(f"{name} is not a list of {what} with spaces between them", better, Fix.SAFE)
 
 
 def _judge_relationship(value: str) -> Hit | None:

@@ -118,7 +118,7 @@ class Batch:
             return iter(())
         skeleton = self._skeleton()
         starts = skeleton.attribute_starts() if is_attribute else skeleton.texts.starts()
-        return map(add, compress(starts, _mask(codes, code)), repeat(self._start))
+        return map(add, compress(starts, map(code.__eq__, codes)), repeat(self._start))
 
     def entry_counts(self) -> Iterator[int]:
         return map(len, map(attrgetter("entries"), self.layouts))
@@ -134,10 +134,6 @@ class Batch:
         placed = zip(self.layouts, starts, strict=False)
         edges = [start + at for layout, start in placed for span in spans_of(layout) for at in span]
         return map(add, self._skeleton().in_text(edges), repeat(self._start))
-
-
-def _mask(codes: bytes, code: int) -> bytes:
-    return codes.translate(bytes(code) + b"\1" + bytes(255 - code))
 
 
 BATCH = 2**17  # characters; what is made from so few stays in the processor's cache

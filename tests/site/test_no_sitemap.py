@@ -21,7 +21,6 @@ WORDPRESS = page(f'{NOINDEX}<meta name="generator" content="WordPress 6.8">')
         ),
         ({"/sitemap.xml": answer(500), "/": PAGE}, "/sitemap.xml answers HTTP 500"),
         ({"*": answer(500)}, "seems to be down; its home page answers HTTP 500"),
-        ({"/": WORDPRESS}, "the home page is noindex"),
         ({"/": WORDPRESS}, "Discourage search engines"),
     ],
 )

@@ -209,12 +209,7 @@ class ServedFinder(ServerFinder):
             f"{tail_of(telling.url)} {outcome_of(telling)}, and no other usual name gave one",
             f"robots.txt {'leads to none' if robots.is_alive else outcome_of(robots)}",
         ]
-        if home.is_alive:
-            # The server remembers the reply, so reading it as a page costs no request.
-            request = Request(home.final_url, Want.PAGE, may_be_private=True)
-            page = Visitor(self._visitor.server).visit_one(request, lambda _: False).page
-            facts += ["the home page is noindex"] if page.noindex else []
-        elif self._scout.may_follow(home.final_url):
+        if not home.is_alive and self._scout.may_follow(home.final_url):
             facts.append(f"the home page {outcome_of(home)}")
         facts += filter(None, [self._advise(home.body.decode(errors="replace"))])
         return SitemaplintError(f"found no sitemap at {self.name}: {'; '.join(facts)}")

@@ -6,8 +6,7 @@ import re
 from contextlib import suppress
 from functools import cached_property
 
-from sitemaplint.generators.recognise import Signs, ends_of, find, folders_above
-from sitemaplint.generators.table import Generator
+from sitemaplint.generators.recognise import Generator, Signs, ends_of, find, folders_above
 from sitemaplint.model.findings import Topic
 from sitemaplint.model.report import SiteSummary
 from sitemaplint.paths import is_on_disk, relative_name

@@ -2,19 +2,67 @@
 
 import os
 import re
-from collections.abc import Iterable
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from glob import glob
+from pathlib import Path
+from typing import NamedTuple
 
-from sitemaplint.generators.table import Generator, generators
 from sitemaplint.model.report import SiteSummary
 from sitemaplint.paths import both_ends, folders_up, is_on_disk
 from sitemaplint.urls.origin import origin_of
 
+_TABLE = Path(__file__).with_name("table.toml")  # which explains the fields
 _CONFIG_BYTES = 2**16
 _SITEMAPS_READ = 5
 _DEEPEST = 5  # folders between a project and its sitemap, as in docs/_build/html/de/
 _GENERATOR_TAG = r"""(?i)<meta\s[^<>]*name=["']?generator\b"""
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+
+
+class Remedy(NamedTuple):
+    generator: str
+    topic: str
+    text: str
+    file: str | None = None
+    holds: str = ""
+    shows: str | None = None
+
+
+class Generator(NamedTuple):
+    name: str
+    family: str  # the entry that this is `like`, or else its own name
+    advice: Sequence[Remedy] = ()
+    files: Mapping[str, Sequence[str]] = {}
+    signs: Mapping[str, str] = {}
+    pages: str | None = None
+    sitemap: str | None = None
+    always: str = ""
+    marker: str = ""
+    output: Sequence[str] = ()
+    plug_ins: Sequence[str] = ()
+    unless: Sequence[str] = ()
+    is_cms: bool = False
+    then: str | None = None
+    project: str | None = None  # not in the table: the folder in which we found it set up
+
+    def has_in_output(self, path: str) -> bool:
+        """Whether the path lies in the folder that the generator builds into."""
+        outputs = (os.path.join(self.project, output) for output in self.output if self.project)
+        return any(os.path.normpath(output) in folders_up(path) for output in outputs)
+
+
+@cache
+def generators() -> dict[str, Generator]:
+    """The table's entries by name. Variants come first, since they are the better match."""
+    table: dict[str, Generator] = {}
+    for name, row in tomllib.loads(_TABLE.read_text("utf-8")).items():
+        base = table[row.pop("like")] if "like" in row else Generator(name, family=name)
+        row["advice"] = [*(Remedy(name, **each) for each in row.get("advice", ())), *base.advice]
+        row["files"] = {**base.files, **row.get("files", {})}
+        table[name] = base._replace(name=name, pages=None, sitemap=None)._replace(**row)
+    return dict(sorted(table.items(), key=lambda item: item[0] == item[1].family))
 
 
 class Signs:

@@ -10,7 +10,7 @@ from reports import DAILY, FAULTY, put
 from support import entry, invoke, urlset
 
 from sitemaplint.generators.makers import Makers, advice_from_markup
-from sitemaplint.generators.table import generators
+from sitemaplint.generators.recognise import generators
 from sitemaplint.model.findings import Topic
 from sitemaplint.model.report import SiteSummary
 

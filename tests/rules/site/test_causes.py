@@ -246,3 +246,19 @@ def test_a_base_path_is_the_same_however_it_is_escaped(listed, in_robots, given)
 def test_a_near_miss_that_is_listed_already_is_not_to_be_listed_twice():
     [finding] = lint(built({"/": PAGE, "/tea/": PAGE, "/tea.html": None}), select="page").findings
     assert (finding.suggestion, finding.remedy.startswith("drop the entry")) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("host", "remedy"),
+    [("netlify", "add a rule that rewrites them"), ("github-pages", "prerender each route")],
+)
+def test_an_app_s_routes_are_told_what_their_host_allows(host, remedy):
+    [problem] = lint(built({"/": SHELL, "/a": None, "/b": None}), host=host).problems
+    assert problem.title.startswith("the app's routes have no files")
+    assert problem.remedy.startswith(remedy)
+
+
+def test_a_fault_in_a_sitemap_that_nothing_names_may_be_mended_by_deleting_it():
+    old = urlset(entry("/gone/", "<lastmod>last week</lastmod>"))
+    report = lint(built({"/": PAGE}, **{"sitemap-old.xml": old}))
+    assert report.problems[0].remedy.startswith("if this sitemap is left over from an old build")

@@ -13,11 +13,12 @@ from sitemaplint.urls.identity import (
     without_dot_segments,
     without_doubled_slashes,
 )
-from sitemaplint.urls.origin import ROUTE_PLACEHOLDER, Flaw, split_url
+from sitemaplint.urls.origin import ROUTE_PLACEHOLDER, Flaw, split_url, tail_of
 
 _PLAYERS = ("video:content_loc", "video:player_loc")  # they take options in query and fragment
 # These have pages about `null`, `undefined` and `:hover`.
 _REFERENCE_WORKS = r"(?i)/(?:wiki|glossary|css|javascript|reference)/"
+_MANUALS = r"(?i)/(?:docs?|man\w*|commands?|builtins?|keywords?|words?|dictionary|tags?)/"
 _TRACKING = (
     r"(?:utm_[a-z_]+|(?:g|d|y|fb|ms|tt|tw)clk?id|[gw]braid|mc_[ce]id|_gl|_ga|igshid|srsltid)=[^&#]*"
 )
@@ -45,8 +46,9 @@ def loc_placeholder(sitemap: Sitemap) -> Iterator[Hit]:
     words = (
         r"(?<=/)(?:undefined|null|None|NaN)(?=[/?#]|\.\w{2,4}$|$)|(?<==)undefined(?=&|$)"
         r"|(?<=[-/]):[a-z]\w*+(?=[/?#(]|-:|\.html|$)|(?<=/)\*{1,2}(?=[/?#(]|$)"
+        r"|(?<=/)false(?=[/?#]|$)"
     )
-    needles = ("undefined", "null", "None", "NaN", "/:", "-:", "/*")
+    needles = ("undefined", "null", "None", "NaN", "/false", "/:", "-:", "/*")
     for urls in sitemap.urls:
         certain = set()
         for row, _, match in urls.find(ROUTE_PLACEHOLDER, *"[{<", "%5", "%7", "%/"):
@@ -56,12 +58,23 @@ def loc_placeholder(sitemap: Sitemap) -> Iterator[Hit]:
             # The page that documents an API's route may be named after it.
             severity = Severity.WARNING if match[0].upper().endswith("%7D") else None
             yield urls.hit(row, f"URL holds {what}", match.span(), severity=severity)
-        for row, url, match in urls.find(words, *needles):
+        suspects = list(urls.find(words, *needles))
+        has_true = suspects and re.search(r"/true[/?#\0]", urls.tails.joined)
+        for row, url, match in suspects:
             if row in certain or re.search(_REFERENCE_WORKS, url[: match.start()]):
+                continue
+            if match[0] == "false" and (has_true or not _is_missing_value(url, match)):
                 continue
             is_word = match[0].isalpha()
             what = f'"{match[0]}" where a value is missing' if is_word else "a route's pattern"
             yield urls.hit(row, f"URL holds {what}", match.span(), severity=Severity.WARNING)
+
+
+def _is_missing_value(url: str, false: re.Match[str]) -> bool:
+    """A manual has a page on `false`, and an image service takes it as one of its options."""
+    before, after = tail_of(url[: false.start()]), path_of(url[false.end() :])
+    is_at_an_end = before == "/" or after in ("", "/")
+    return is_at_an_end and not re.search(_MANUALS, before)
 
 
 @rule("loc-double-slash", Severity.WARNING, topic=Topic.SITE_URL)

@@ -45,6 +45,9 @@ FAULTY = [
     ("~/blog/:slug", "loc-placeholder", None),
     ("~/range-:kind", "loc-placeholder", None),
     ("~/:year-:month/tea", "loc-placeholder", None),
+    ("~/false", "loc-placeholder", None),
+    ("~/false/tea", "loc-placeholder", None),
+    ("~/blog/false/", "loc-placeholder", None),
     ("~/tea%00", "loc-undecodable", None),
     ("~/caf%C3", "loc-undecodable", None),
     ("~/caf%c3%28", "loc-undecodable", None),
@@ -303,6 +306,10 @@ def test_a_text_line_with_no_space_is_still_fixed():
 
 def test_a_dot_segment_is_not_also_a_duplicate():
     assert faults(urlset(entry("/tea/"), entry("/tea/."))) == [("loc-dot-segment", 4)]
+
+
+def test_false_beside_true_is_a_page():
+    assert faults(urlset(entry("/sh/false"), entry("/sh/true"))) == []
 
 
 def test_an_older_encoding_is_one_note_even_where_it_looks_cut_short():

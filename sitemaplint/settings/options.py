@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from sitemaplint.settings.ignores import Ignores
 
 FAIL_LEVELS = ("error", "warning", "note", "never")
+HOSTS = ("cloudflare", "firebase", "github-pages", "netlify", "static", "vercel")
 LIMITS = ("max-bytes", "max-urls", "max-sitemaps", "max-url-length")
 
 CHOOSE = "Choose what is checked"
@@ -131,17 +132,11 @@ Patterns = Annotated[
 ]
 
 
-def _hosts() -> Iterable[str]:
-    from sitemaplint.site.hosts import HOSTS
-
-    return HOSTS
-
-
 class TargetOptions(TypedDict, total=False):
     """Those that a configuration nearer to a target sets for that target."""
 
     base_url: Annotated[Text, Option(CHOOSE, "URL", "The target's public address.")]
-    host: Annotated[Text, Option(CHOOSE, "NAME", "What serves the folder: {}.", _hosts)]
+    host: Annotated[Text, Option(CHOOSE, "NAME", "What serves the folder: {}.", lambda: HOSTS)]
     profile: Annotated[Texts, Option(CHOOSE, "NAME", "Whose limits apply: {}.", PROFILES.keys)]
     select: Annotated[Texts, Option(CHOOSE, "RULES", "Only these rules or prefixes.", selectors)]
     ignore: Annotated[Texts, Option(CHOOSE, "RULES", "Not these rules or prefixes.", selectors)]

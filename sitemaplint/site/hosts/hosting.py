@@ -17,7 +17,6 @@ from sitemaplint.site.hosts.vercel import Vercel
 from sitemaplint.site.project import Project
 from sitemaplint.site.servers.server import Answer
 from sitemaplint.site.tree import Tree
-from sitemaplint.wording import one_of
 
 # Where several are possible, a report names them in this order.
 HOST_TYPES: dict[str, type[Host]] = {
@@ -39,7 +38,7 @@ class Hosting:
     def __init__(self, tree: Tree, name: str | None, address_host: str) -> None:
         """The host is the one with that name, or else those that the address and the files show."""
         project = Project(tree)
-        named = HOST_TYPES[one_of("host", name, HOST_TYPES)] if name else None
+        named = HOST_TYPES[name] if name else None
         self._tree = tree
         may_run = named in (None, StaticServer)
         self._code = ServerCode(project, may_run=may_run)

@@ -3,8 +3,8 @@
 import pytest
 from support import write
 
-from sitemaplint.model.errors import SitemaplintError
-from sitemaplint.site.hosts import HOSTS
+from sitemaplint import SitemaplintError, lint
+from sitemaplint.settings.options import HOSTS
 from sitemaplint.site.hosts.hosting import HOST_TYPES, Hosting
 from sitemaplint.site.tree import Tree
 
@@ -16,9 +16,9 @@ def test_the_names_on_the_command_line_are_those_of_the_hosts():
     assert set(HOSTS) == set(HOST_TYPES)
 
 
-def test_an_unknown_name_is_refused(deploy):
+def test_an_unknown_name_is_refused():
     with pytest.raises(SitemaplintError, match='nearest is "netlify"'):
-        deploy(host="netlfy")
+        lint(".", host="netlfy")
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,6 @@ class SiteChecks:
         self._resumed: dict[str, UrlRecord] = {}
         self._visitors: dict[object, Visitor] = {}
         self._compared: dict[Site, Comparison] = {}
-        self._owners: dict[SiteFile | Place, Job] = {}
         self.of: dict[Job, Site] = {}
 
     def read_history(self) -> None:
@@ -45,7 +44,6 @@ class SiteChecks:
             found, settings = job.found, job.settings
             site = Site(found, settings.profile, settings.now, previous=self._previous, peers=peers)
             self.of[job] = site
-            self._owners |= dict.fromkeys(site.files, job)
             peers.append(site)
             # After Ctrl-C nothing is requested, but the rows of `--resume` must not be lost.
             if job.is_read and job.has_pages and (self._resumed or not self._report.interrupted):
@@ -112,12 +110,13 @@ class SiteChecks:
                     hits.setdefault(hit.where, []).append((rule, hit))
                 if own or Need.PAGES not in rule.needs or site.diagnoses:
                     self._collector.rules_run.add(rule.name)
+        owners: dict[object, Job] = {file: it for it in self.of for file in it.found.files}
         for where, here in hits.items():
             with self._working(job):
                 findings = findings_at(where, here, job.settings.profile)
                 if ignores := job.settings.ignores:
                     findings = filterfalse(ignores.test_for(where.path), findings)
-                self._collector.add(self._owners.get(where, job), where, list(findings))
+                self._collector.add(owners.get(where, job), where, list(findings))
         if site.last_deploy and not self._report.interrupted:
             with self._working(job):
                 self._compared[site] = comparison_of(site)

@@ -236,12 +236,25 @@ def test_the_pace_of_a_rate_limit_is_found(sim, status, limits_made_up):
     assert sim.seconds < 1.4 * 500 / 5
 
 
-@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize("refusal", [429, (429, 2), (503, 2)])
+@pytest.mark.parametrize("rate", [1, 3, 8, 30])
+def test_a_limit_that_allows_bursts_is_not_taken_for_stray_failures(sim, refusal, rate):
+    bucket = {"tokens": 10, "filled": sim.now}
+
+    def reply(path):
+        tokens = min(10, bucket["tokens"] + (sim.now - bucket["filled"]) * rate)
+        bucket.update(tokens=tokens - (tokens >= 1), filled=sim.now)
+        return usual(path) if tokens >= 1 else refusal
+
+    assert sim.run(section("good", 600), reply) == {200: 600}
+    assert sim.count(429) + sim.count(503) < 28
+
+
 @pytest.mark.parametrize("share", [0.01, 0.03])
 @pytest.mark.parametrize("seed", range(3))
-def test_stray_refusals_do_not_slow_the_run_more_and_more(sim, status, share, seed):
+def test_stray_failures_do_not_slow_the_run_more_and_more(sim, share, seed):
     chance = random.Random(seed).random
-    found = sim.run(section("good", 3000), lambda path: status if chance() < share else usual(path))
+    found = sim.run(section("good", 3000), lambda path: 503 if chance() < share else usual(path))
     assert found == {200: 3000}
     assert sim.seconds < 3000 / 4
 

@@ -71,11 +71,11 @@ class Pace:
             self.window += 1
             self._good_since_change = 0
 
-    def slow_down(self, started: float, *, is_rate: bool, are_few: bool = False) -> None:
+    def slow_down(self, started: float, *, is_rate: bool, may_be_stray: bool = False) -> None:
         """Sends fewer requests a second, or fewer at once, after one that began at `started`."""
-        is_stray = are_few and self._good_since_failure > _CLOSE_TOGETHER
+        is_stray = may_be_stray and self._good_since_failure > _CLOSE_TOGETHER
         self._good_since_failure = 0
-        if is_rate and is_stray and self._calm:
+        if is_stray and self._calm:
             return  # a rate limit soon refuses again, and slowing for each stray failure has no end
         if is_rate:
             served_per_second = sum(at > started - 1 for at in self._good_times)
@@ -251,8 +251,9 @@ class RequestQueue:
     async def _look_into(self, request: Request, answer: Answer, started: float) -> None:
         """Slows down, unless the failure is the page's own."""
         if await self._works_alone(request, answer) or await self._was_down(request, answer):
-            are_few = len(self._recent) in (1, 2)
-            self._pace.slow_down(started, is_rate=answer.status in _RATE_LIMITS, are_few=are_few)
+            is_rate, are_few = answer.status in _RATE_LIMITS, len(self._recent) in (1, 2)
+            is_vague = answer.status == 503 and not answer.retry_after  # a 429 is always meant
+            self._pace.slow_down(started, is_rate=is_rate, may_be_stray=is_vague and are_few)
             self._counts[answer.status], self._recent = 0, []
 
     async def _works_alone(self, request: Request, answer: Answer) -> bool:

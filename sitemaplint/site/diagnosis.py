@@ -1,5 +1,6 @@
 """The one place that decides what is wrong with a URL, and whether it can be indexed."""
 
+import re
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from functools import cached_property
@@ -78,8 +79,9 @@ def is_respelling(one: str, other: str) -> bool:
 
 def spelling_key(url: str) -> str:
     path, mark, query = request_key(url).partition("?")
-    # "ä" may be one character, or "a" and an accent.
-    return normalize("NFC", file_path(static_page_key(path.lower() + mark + query)))
+    # "ä" may be one character, or "a" and an accent. An escaped "/" or "?" stays as it is.
+    key = re.sub("(?:%[89A-F].)+", lambda run: file_path(run[0]), static_page_key(path.lower()))
+    return normalize("NFC", key).lower() + mark + query
 
 
 def is_unreachable(url: str, source: str) -> bool:

@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 from server import PAGE, answer, page, redirect
 from sites import NOINDEX, brief, build, built, canonical, lint, listing
+from support import SITE
+
+from sitemaplint.site.diagnosis import is_respelling
 
 NAMES = ("tea", "mugs", "pots", "trays")
 
@@ -163,3 +166,18 @@ def test_a_doubled_base_path_is_shown_whole():
     assert advice(lint(folder, base_url="https://acme.net/docs/"), "")[1] == {
         "the sitemap writes /docs/docs/page where the site has /docs/page"
     }
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("/%C3%9Cber/", "/U%CC%88ber/", True),
+        ("/%C3%9Cber", "/über/index.html", True),
+        ("/Tea?kind=green", "/tea/?kind=green", True),
+        ("/tea?kind=Green", "/tea?kind=green", False),
+        ("/x/y/", "/x%2Fy/", False),
+        ("/x/?a=1", "/x/%3Fa=1", False),
+    ],
+)
+def test_which_urls_are_spellings_of_one_page(one, other, is_same):
+    assert is_respelling(SITE + one, SITE + other) is is_same

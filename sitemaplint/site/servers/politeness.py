@@ -38,7 +38,7 @@ class Pace:
     def __init__(self, concurrency: int, rate: float | None) -> None:
         self._widest_window = self.window = concurrency
         """How many requests may be under way at once."""
-        self._least_gap = self._gap = _MARGIN / rate if rate else 0.0
+        self._least_gap = self.gap = _MARGIN / rate if rate else 0.0
         """Seconds between the starts of two requests."""
         self._next_start = 0.0
         self._good_times: deque[float] = deque(maxlen=1000)
@@ -51,10 +51,6 @@ class Pace:
         while (seconds := self._next_start - time.monotonic()) > 0:
             await asyncio.sleep(seconds)
 
-    async def take_turn(self) -> None:
-        await self.wait()
-        self.hold(self._gap)
-
     def hold(self, seconds: float) -> None:
         """No request starts for so long."""
         self._next_start = max(self._next_start, time.monotonic() + seconds)
@@ -65,8 +61,8 @@ class Pace:
         self._good_since_failure += 1
         if self._good_since_change < self._calm:
             return
-        if self._gap > self._least_gap:
-            self._gap = max(self._least_gap, self._gap * 0.95 if self._gap > 0.001 else 0)
+        if self.gap > self._least_gap:
+            self.gap = max(self._least_gap, self.gap * 0.95 if self.gap > 0.001 else 0)
         elif self.window < self._widest_window:
             self.window += 1
             self._good_since_change = 0
@@ -80,7 +76,7 @@ class Pace:
         if is_rate:
             served_per_second = sum(at > started - 1 for at in self._good_times)
             measured = min(1.15 / max(served_per_second, 1), _WIDEST_FIRST_GAP)
-            self._gap = max(self._least_gap, min(max(measured, self._gap * 1.3), _WIDEST_GAP))
+            self.gap = max(self._least_gap, min(max(measured, self.gap * 1.3), _WIDEST_GAP))
         else:
             self.window = max(1, self.window // 2)
         self._calm = min(2 * self._calm or _FIRST_CALM, _LONGEST_CALM)
@@ -103,7 +99,8 @@ class PoliteHost:
         """The last page that answered well, or else the first file."""
 
     async def ask(self, request: Request) -> Answer:
-        await self.pace.take_turn()
+        await self.pace.wait()
+        self.pace.hold(self.pace.gap)
         answer = await self._send(request)
         if self._served and not answer.status and answer.unchecked != PRIVATE:
             answer = answer._replace(may_pass=True)  # its name, proxy and certificate did work

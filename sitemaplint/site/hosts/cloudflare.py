@@ -8,7 +8,7 @@ from operator import attrgetter
 from sitemaplint.model.findings import Place
 from sitemaplint.site.config_files import Setting, read_lines, read_settings
 from sitemaplint.site.hosts import host
-from sitemaplint.site.hosts.patterns import WILDCARD, from_wildcards, starting_like
+from sitemaplint.site.hosts.patterns import WILDCARD, from_glob, from_wildcards, starting_like
 from sitemaplint.site.hosts.request import HostRequest, encoded, request_for
 from sitemaplint.site.hosts.rules import NO_DESTINATION, HostRule, RuleList
 from sitemaplint.site.project import Project, beside, joined
@@ -48,6 +48,7 @@ class Cloudflare(host.Host):
         if self._is_worker:
             self.label, self.respelling_status = "Cloudflare Workers", 307
             self.code = RuleList([HostRule(".*", main.place, unchecked=_WORKER)] if main else [])
+            self.ignored = RuleList(_ignored(project.inside(".assetsignore") if assets else ""))
         else:
             self.code = RuleList(_functions(project))
         self.redirects = RuleList(self._read_redirects(), attrgetter("path"))
@@ -161,6 +162,16 @@ class Cloudflare(host.Host):
 
 def _in_production(settings: Setting, key: str) -> Setting:
     return settings["env"]["production"][key] or settings[key]
+
+
+def _ignored(path: str) -> Iterator[HostRule]:
+    """Reads `.assetsignore`. As in a `.gitignore`, the last line that matches counts."""
+    for place, line in reversed(list(read_lines(path))):
+        glob = line.removeprefix("!").rstrip("/")
+        if not re.search(r"[{(:\\]", glob):  # `from_glob` would take these for wildcards
+            pattern = from_glob(f"/{glob.lstrip('/')}" if "/" in glob else f"/**/{glob}")
+            pattern += "/.+" if line.endswith("/") else "(?:/.+)?"
+            yield HostRule(f"(?i){pattern}", place, status=200 if line.startswith("!") else 404)
 
 
 def _functions(project: Project) -> Iterator[HostRule]:

@@ -32,8 +32,8 @@ class Firebase(host.Host):
         self.spellings = _SPELLINGS.get((bool(site["cleanUrls"]), slash), host.AS_ON_DISK)
         self.redirects, self.rewrites, self.headers = map(RuleList, json_rules(site, _rule, 301))
         self.code = RuleList(for_any_path(site, "source", "i18n"))
-        globs = (f"/{glob.removeprefix('./')}" for glob in site["ignore"].texts())
-        self._ignored = RuleList(HostRule(from_glob(glob), site["ignore"].place) for glob in globs)
+        globs = (from_glob(f"/{glob.removeprefix('./')}") for glob in site["ignore"].texts())
+        self.ignored = RuleList(HostRule(glob, site["ignore"].place, status=404) for glob in globs)
 
     @classmethod
     def find_settings(cls, project: Project) -> Setting:
@@ -49,10 +49,6 @@ class Firebase(host.Host):
 
     def by_file(self, request: HostRequest) -> Answer:
         answer = super().by_file(request)
-        if answer.file and (
-            rule := self._ignored.first(request._replace(decoded=f"/{answer.file}"))
-        ):
-            return Answer(status=404, place=rule.place)
         cause = self.settings["cleanUrls" if request.path.endswith(".html") else "trailingSlash"]
         is_by_setting = answer.location and cause.data is not None
         return answer._replace(place=cause.place) if is_by_setting else answer

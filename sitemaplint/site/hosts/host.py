@@ -66,6 +66,8 @@ class Host:
         self.redirects = self.rewrites = self.headers = RuleList()
         self.code = RuleList()
         """The paths that functions may answer."""
+        self.ignored = RuleList()
+        """The files that a deploy leaves out. A rule with the status 200 keeps a file in."""
         self._by_framework: Answer | None = None
         may_render = self.may_run_code or project.folder_name in COPIED_FOLDERS
         if may_render and (package := project.server_framework):
@@ -140,6 +142,9 @@ class Host:
     def by_file(self, request: HostRequest) -> Answer:
         """The file for a path, or the redirect to the spelling under which it is served."""
         file, answer = self._look_up(request.decoded)
+        rule = file and self.ignored.first(request._replace(decoded=f"/{file}"))
+        if rule and rule.status == 404:
+            return Answer(status=404, place=rule.place)
         if not file or answer == OK:
             return served(file)
         stem = request.path.removesuffix("/" if request.path.endswith("/") else ".html")

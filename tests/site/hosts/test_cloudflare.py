@@ -162,6 +162,35 @@ def test_routes_json_says_which_paths_reach_the_worker(deploy):
     assert [site("/a"), site("/file")] == ["404", "file.html"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "is_served"),
+    [
+        ("folder", False),
+        ("FOLDER", False),
+        ("\ufeff# a comment\r\n/folder/\r\n", False),
+        ("*.html", False),
+        ("folder/**", False),
+        ("/*\n!/file.html", False),
+        ("!index.html\nindex.html", False),
+        ("*\n!*/\n!*.html", True),
+        ("/index.html", True),
+        ("index.html/", True),
+        ("_worker.js\n_routes.json", True),
+        ("fold\n{folder,b}\n/:name\n/\n!\n*.py[cod]", True),
+    ],
+)
+def test_assetsignore_is_read_like_gitignore(deploy, lines, is_served):
+    site = deploy(worker() | {"dist/.assetsignore": lines})
+    assert site("/folder/") == ("folder/index.html" if is_served else "404")
+
+
+def test_assetsignore_is_named_and_counts_only_for_a_worker(deploy):
+    files = {"dist/.assetsignore": "a\nfile.html"}
+    assert deploy(files, host="cloudflare")("/file") == "file.html"
+    assert deploy(files | worker()).place("/file") == "dist/.assetsignore:2"
+    assert deploy(files | worker("a.js"))("/file") == "unchecked"
+
+
 SPA = {"assets": {"directory": "dist", "not_found_handling": "single-page-application"}}
 
 

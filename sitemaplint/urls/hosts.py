@@ -51,6 +51,4 @@ def is_local(host: str) -> bool:
 
 
 def is_placeholder(host: str) -> bool:
-    if not re.search("example|test|invalid|your|my|change|user|starter|tld", host):
-        return False  # spares most runs from compiling the long patterns
     return bool(re.search(f"{_RESERVED_DOMAINS}|{_STARTER_DOMAINS}", host))

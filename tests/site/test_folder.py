@@ -196,7 +196,7 @@ def test_a_broken_build_is_one_folded_error_whose_advice_works():
     result = invoke(folder)
     assert (result.exit_code, result.stdout.count("error[page-missing]")) == (1, 1)
     cause = findings(folder)[0].cause
-    assert cause.title == "9 of 10 listed pages are not in the folder, all under /shop/"
+    assert cause.title == "9 of 10 listed pages are not in the folder"
     build({}, [f"/shop/{n}/" for n in range(9)])
     assert invoke(folder).exit_code == 0
 

@@ -18,14 +18,7 @@ from sitemaplint.site.replacements import (
     replacements,
 )
 from sitemaplint.site.site import ListedPage, Site, once_per_site
-from sitemaplint.urls.identity import (
-    is_same_page,
-    path_of,
-    sent_form,
-    shared_folder,
-    static_page_key,
-    tail_below,
-)
+from sitemaplint.urls.identity import is_same_page, path_of, sent_form, static_page_key, tail_below
 from sitemaplint.urls.origin import origin_of, tail_of
 
 _NOT_INDEXED = "search engines will not index these pages"
@@ -202,9 +195,6 @@ def _absence(site: Site, found: list[Diagnosis], _: None) -> Cause | None:
             remedy = "add a rule that rewrites them to /index.html, or prerender them"
         return Cause(title, _NOT_INDEXED, remedy=remedy)
     title = f"{_share(site, found)} are not in the folder"
-    section = shared_folder([each.url for each in found])
-    if len(section) > len(shared_folder([*site.diagnoses])):
-        title += f", all under {section}"
     return Cause(title, _NOT_INDEXED, remedy=RESTORE_OR_DROP) if len(found) > 2 else None
 
 

@@ -1,6 +1,6 @@
 """Phrases that messages share, and small helpers for text."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sitemaplint.model.errors import SitemaplintError
 
@@ -47,9 +47,8 @@ def unknown(what: str, word: str, choices: Iterable[str]) -> SitemaplintError:
     return SitemaplintError(f'unknown {what} "{word}"; the nearest is "{match}"')
 
 
-def one_of(what: str, word: str, choices: Iterable[str]) -> str:
+def one_of(what: str, word: str, choices: Collection[str]) -> str:
     """The word, which must be among the choices."""
-    known = list(choices)
-    if word not in known:
-        raise unknown(what, word, known)
+    if word not in choices:
+        raise unknown(what, word, choices)
     return word

@@ -7,7 +7,7 @@ once a keyword of `lint`, a key of the configuration and an option of the comman
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict
 
@@ -52,7 +52,7 @@ class Option(NamedTuple):
     metavar: str | None = None
     """What `--help` calls its value. A switch has none."""
     help: str = ""
-    choices: Callable[[], Iterable[str]] | None = None
+    choices: Callable[[], Collection[str]] | None = None
     """Completed by the shell, and put for "{}" in `help`. A single value must be one of them."""
     in_config: bool = True
     form: Form = Form("anything", lambda _: True)
@@ -253,8 +253,8 @@ def _profile(values: Mapping[str, Any]) -> Profile:
     # Shortest first, so that a rule's own name overrules a prefix.
     levels = values.get("severity", {})
     for selector in sorted(levels, key=len):
-        rules = expand([selector])
-        severities |= dict.fromkeys(rules, Severity(one_of("severity", levels[selector], Severity)))
+        level = Severity(one_of("severity", levels[selector], list(Severity)))
+        severities |= dict.fromkeys(expand([selector]), level)
     limits: dict[str, Any] = {
         one_of("limit", name, LIMITS).replace("-", "_"): number
         for name, number in values.get("limits", {}).items()

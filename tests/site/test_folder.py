@@ -191,6 +191,24 @@ def test_a_folder_without_pages_gets_one_note():
     assert (report.pages_checked, pages_not_checked(report)) == (0, 3)
 
 
+@pytest.mark.parametrize(
+    ("settings", "rule"),
+    [
+        ({"wrangler.json": '{"assets": {"directory": "dist"}}'}, "dist/.assetsignore:1"),
+        (
+            {"firebase.json": '{"hosting": {"public": "dist", "cleanUrls": true, "ignore": "t*"}}'},
+            "firebase.json:1",
+        ),
+    ],
+)
+def test_a_file_that_is_not_deployed_is_never_offered(settings, rule):
+    files = {"sitemap.xml": listing("/", "/tea"), "tea.html": PAGE, "tin.html": PAGE}
+    folder = build(files | {".assetsignore": "t*"})
+    write(Path(), settings)
+    found = [(f.rule, f.url, f.help) for f in findings(folder) if f.url]
+    assert found == [("page-missing", f"{SITE}/tea", f"by the rule in {rule}")]
+
+
 def test_a_broken_build_is_one_folded_error_whose_advice_works():
     folder = build({"sitemap.xml": listing("/", *(f"/shop/{n}" for n in range(9)))})
     result = invoke(folder)

@@ -7,7 +7,6 @@ from sitemaplint.model.findings import Cause, Hit, Obstacle, Severity, file_hit
 from sitemaplint.model.visit import Unchecked, Why
 from sitemaplint.rules.not_pages import not_page_rows
 from sitemaplint.rules.site import causes
-from sitemaplint.rules.site.causes import real_pages
 from sitemaplint.rules.site.declare import Need, site_rule
 from sitemaplint.rules.site.phrases import by_rule, how_dead, how_kept_out, which_rule
 from sitemaplint.site.diagnosis import Redirect, is_respelling, is_unreachable
@@ -79,7 +78,7 @@ def page_missing(site: Site) -> Iterator[SiteHit]:
     "Submitted URL not found (404)", "Blocked due to other 4xx issue",
     "URL blocked due to other 4xx issue", "Submitted URL has crawl issue"
     """
-    for page in real_pages(site):
+    for page in causes.real_pages(site):
         if page.visit.is_dead and not page.visit.hops:
             yield _missing(site, page)
     home = site.tour.visitor.known(site.home)
@@ -127,7 +126,7 @@ def page_redirect(site: Site) -> Iterator[SiteHit]:
     Bad:  <meta http-equiv="refresh" content="0; url=/teapots/">
     Good: <meta http-equiv="refresh" content="300">
     """
-    for page in real_pages(site):
+    for page in causes.real_pages(site):
         if page.diagnosis.redirect not in (None, Redirect.BROKEN):
             yield _redirected(site, page)
 
@@ -164,7 +163,7 @@ def page_redirect_broken(site: Site) -> Iterator[SiteHit]:
     Bad:  <meta http-equiv="refresh" content="0; url=/gone/">
     Good: <meta http-equiv="refresh" content="0; url=/teapots/">
     """
-    for page in real_pages(site):
+    for page in causes.real_pages(site):
         if page.diagnosis.redirect is Redirect.BROKEN:
             message = f"page {how_kept_out(site, page.diagnosis)}"
             help = "to " + ", then ".join(hop.target for hop in page.visit.hops[:4])
@@ -196,7 +195,7 @@ def page_canonical(site: Site) -> Iterator[SiteHit]:
     Bad:  <link rel="canonical" href="https://acme.net/teapots/">
     Good: <link rel="canonical" href="https://acme.net/">
     """
-    pages = [page for page in real_pages(site) if page.diagnosis.canonical]
+    pages = [page for page in causes.real_pages(site) if page.diagnosis.canonical]
     respelt = {page.url for page in pages if not page.diagnosis.fault}
     severity = None if len(respelt) >= _LEAST_FOR_A_HABIT else Severity.NOTE
     for page in pages:
@@ -278,7 +277,7 @@ def page_canonical_conflict(site: Site) -> Iterator[SiteHit]:
     Bad:  <link rel="canonical" href="/"><link rel="canonical" href="/teapots/">
     Good: <link rel="canonical" href="/"><link rel="canonical" href="https://acme.net/">
     """
-    for page in real_pages(site):
+    for page in causes.real_pages(site):
         canonicals = page.visit.page.canonicals
         differ = len(canonicals) > 1 and len(set(map(request_key, canonicals))) > 1
         if differ and page.diagnosis.has_page:
@@ -307,7 +306,7 @@ def page_soft_404(site: Site) -> Iterator[SiteHit]:
     Bad:  <title>404 - Page not found</title>
     Good: <title>How to fix 404 errors</title>
     """
-    for page in real_pages(site):
+    for page in causes.real_pages(site):
         if page.diagnosis.fault is Obstacle.SOFT_404:
             message, remedy = _emptiness(site, page)
             yield page.hit(message, obstacle=Obstacle.SOFT_404, remedy=remedy)

@@ -213,7 +213,8 @@ def _paired(site: Site, wrong: set[str]) -> dict[str, str]:
     known = sorted(url for url in _known_pages(site) if _last_segment(url) in names)
     pages = {spelling_key(page): page for page in provable(site, known).values()}
     # Another spelling is worth naming even if its page cannot be indexed, but not if it is dead.
-    files = site.visit(unlisted_files(site))
+    keys = set(map(spelling_key, wrong))
+    files = site.visit(url for url in unlisted_files(site) if spelling_key(url) in keys)
     spellings = {spelling_key(url): url for url in files if not files[url].is_dead} | pages
     respelt = {url: it for url in wrong if (it := spellings.get(spelling_key(url), url)) != url}
     unlisted = (page for page in pages.values() if not is_listed(site, page))

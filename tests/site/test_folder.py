@@ -22,6 +22,7 @@ from support import (
 )
 
 import sitemaplint
+from sitemaplint.site.servers.folder import Folder
 
 IMAGE = "<image:image><image:loc>https://cdn.net/a.png</image:loc></image:image>"
 RSS = f'<rss version="2.0"><channel><item><link>{SITE}/gone</link></item></channel></rss>'
@@ -207,6 +208,15 @@ def test_a_file_that_is_not_deployed_is_never_offered(settings, rule):
     write(Path(), settings)
     found = [(f.rule, f.url, f.help) for f in findings(folder) if f.url]
     assert found == [("page-missing", f"{SITE}/tea", f"by the rule in {rule}")]
+
+
+def test_a_dead_url_has_only_its_own_spellings_looked_up(monkeypatch):
+    asked, get = [], Folder.get
+    monkeypatch.setattr(Folder, "get", lambda self, it: asked.append(it.url) or get(self, it))
+    folder = build({"sitemap.xml": listing("/", "/Tea.html")}, ["/tea.html", "/other.html"])
+    sitemaplint.lint(folder, ignore=["page-unlisted"])
+    assert f"{SITE}/tea.html" in asked
+    assert f"{SITE}/other.html" not in asked
 
 
 def test_a_broken_build_is_one_folded_error_whose_advice_works():
